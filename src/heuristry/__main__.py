@@ -1,0 +1,3 @@
+from heuristry.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The actors that do a run's work, on one asyncio loop."""

@@ -1,0 +1,106 @@
+"""The role actors. They hold no state: each does one order and reports the result."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pykka
+import structlog
+
+from heuristry.actors.runtime import AsyncioActor
+from heuristry.llm.models import Models
+from heuristry.messages import Prompt, Result, Setback, Trial
+from heuristry.methods.step import Dispatch
+from heuristry.tasks.catalogue import TaskSpec
+from heuristry.tasks.evaluator import Evaluator
+
+_LONGEST_BACK_OFF = 60
+
+_log = structlog.get_logger()
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    """A committed order, with what its role needs to know about the run."""
+
+    run: str
+    dispatch: Dispatch
+    settings: Mapping[str, Any]
+    task: TaskSpec
+    coordinator: pykka.ActorRef[Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    key: str
+    attempt: int
+    result: Result
+
+
+@dataclass(frozen=True, slots=True)
+class Freed:
+    """To the supervisor: this actor has reported, or died trying."""
+
+    actor: pykka.ActorRef[Any]
+
+
+class RoleActor(AsyncioActor):
+    def __init__(self, supervisor: pykka.ActorRef[Any]) -> None:
+        super().__init__()
+        self._supervisor = supervisor
+        self._assignment: Assignment
+
+    async def work(self, assignment: Assignment) -> Result:
+        raise NotImplementedError
+
+    async def on_receive(self, message: Assignment) -> None:
+        self._assignment = message
+        with structlog.contextvars.bound_contextvars(
+            run=message.run, order=message.dispatch.order.key
+        ):
+            try:
+                result = await self.work(message)
+            except Setback as setback:
+                result = setback
+        self._report(result)
+
+    def on_failure(self, exception_type: Any, exception_value: Any, traceback: Any) -> None:
+        """The supervisor replaces this actor, and the order is sent again as a new attempt."""
+        order = self._assignment.dispatch.order
+        reason = f"The {order.role} died of {exception_type.__name__}."
+        _log.error(reason, run=self._assignment.run, order=order.key, exc_info=exception_value)
+        self._report(Setback("interrupted", reason, billed=True))
+
+    def _report(self, result: Result) -> None:
+        order, coordinator = self._assignment.dispatch.order, self._assignment.coordinator
+        if coordinator.is_alive():
+            coordinator.tell(Report(order.key, order.attempt, result))
+        self._supervisor.tell(Freed(self.actor_ref))
+
+
+class Author(RoleActor):
+    """Policy, world model, critic, generator or compressor: a role that a model plays."""
+
+    def __init__(self, supervisor: pykka.ActorRef[Any], models: Models) -> None:
+        super().__init__(supervisor)
+        self._models = models
+
+    async def work(self, assignment: Assignment) -> Result:
+        dispatch, settings = assignment.dispatch, assignment.settings
+        assert isinstance(dispatch.work, Prompt)
+        if dispatch.interruptions:
+            await asyncio.sleep(min(2 ** min(dispatch.interruptions, 10) / 4, _LONGEST_BACK_OFF))
+        model = settings["models"][dispatch.order.role]
+        capped = settings["max_cost"] is not None
+        return await self._models.complete(model, dispatch.work, capped)
+
+
+class Verifier(RoleActor):
+    def __init__(self, supervisor: pykka.ActorRef[Any], evaluator: Evaluator) -> None:
+        super().__init__(supervisor)
+        self._evaluator = evaluator
+
+    async def work(self, assignment: Assignment) -> Result:
+        assert isinstance(assignment.dispatch.work, Trial)
+        return await self._evaluator.evaluate(assignment.task, assignment.dispatch.work)

@@ -1,0 +1,60 @@
+"""Reading a run's stream and blobs."""
+
+import re
+import zlib
+from collections.abc import Iterator
+
+from heuristry.errors import HeuristryError, InputError
+from heuristry.events.blobs import digest
+from heuristry.events.codec import GENESIS, Entry, decode
+from heuristry.events.store import Store
+from heuristry.events.types import Commit
+
+RUNS = "heuristry:runs"
+_PAGE = 1000
+
+
+def run_names(store: Store) -> list[str]:
+    """Oldest first."""
+    return [name.decode() for name in store.call("ZRANGE", RUNS, 0, -1)]
+
+
+class Log:
+    """One run in the store. It need not exist yet."""
+
+    def __init__(self, store: Store, name: str) -> None:
+        if not re.fullmatch(r"\w[\w.+=@-]{0,119}", name):
+            raise InputError(
+                f"{name!r} cannot name a run. Use up to 120 letters, digits, dots, dashes and "
+                "underscores, starting with a letter or a digit."
+            )
+        self.store = store
+        self.name = name
+
+    def key(self, part: str) -> str:
+        return f"heuristry:run:{self.name}:{part}"
+
+    def exists(self) -> bool:
+        return bool(self.store.call("EXISTS", self.key("log")))
+
+    def entries(self, after: int = 0) -> Iterator[Entry]:
+        while page := self.store.call("XRANGE", self.key("log"), after + 1, "+", "COUNT", _PAGE):
+            for position, fields in page:
+                after = int(position.partition(b"-")[0])
+                previous = fields.get(b"previous", b"").decode(errors="replace")
+                own = fields.get(b"hash", b"").decode(errors="replace")
+                yield Entry(after, previous, own, fields.get(b"body", b""))
+
+    def commits(self, after: int = 0, head: str = GENESIS) -> Iterator[Commit]:
+        """The verified commits that follow commit `after`, whose hash is `head`."""
+        return decode(self.entries(after), after, head)
+
+    def blob(self, name: str) -> bytes:
+        stored = self.store.call("HGET", self.key("blobs"), name)
+        try:
+            content = zlib.decompress(stored or b"")
+        except zlib.error:
+            content = None
+        if content is None or digest(content) != name:
+            raise HeuristryError(f"Blob {name} is {'damaged' if stored else 'missing'}.")
+        return content

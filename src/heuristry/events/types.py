@@ -1,0 +1,174 @@
+"""Everything that can happen in a run. Class and field names are the stored format."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from heuristry.messages import Cause, Status
+
+FORMAT = 1
+
+Outcome = Literal["ok", "unusable", "unavailable", "superseded"]
+Ending = Literal["finished", "failed", "interrupted", "paused"]
+Origin = Literal["model", "start"]
+EdgeKind = Literal["derive"]
+
+
+@dataclass(frozen=True, slots=True)
+class RunStarted:
+    """`task` describes the problem; `settings` are resolved, and never hold a secret."""
+
+    format: int
+    release: str
+    method: str
+    revision: int
+    task: dict[str, Any]
+    settings: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class RunResumed:
+    """A writer took the run, with this release and this revision of the method."""
+
+    epoch: int
+    release: str
+    revision: int
+
+
+@dataclass(frozen=True, slots=True)
+class RunAmended:
+    """`changes` replaces top-level settings."""
+
+    changes: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class RunStopped:
+    state: Ending
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class WorkOrdered:
+    """One attempt at the order `key`. The brief refers to earlier events and holds random draws.
+
+    `candidate` is the one to write or to score; `prompt` is a blob's digest; `reserved_usd` is
+    the most that the attempt can cost, or None without a price.
+    """
+
+    key: str
+    attempt: int
+    role: str
+    job: str
+    brief: dict[str, Any]
+    candidate: int | None = None
+    model: str | None = None
+    prompt: str | None = None
+    reserved_usd: float | None = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class WorkSettled:
+    """The end of an attempt, and if `final`, of its order. `reply` is a blob's digest.
+
+    `doubtful_usd` is the reservation of a call that may have been billed but reported no usage.
+    """
+
+    key: str
+    attempt: int
+    role: str
+    outcome: Outcome
+    final: bool
+    reason: str | None = None
+    cause: Cause | None = None
+    reply: str | None = None
+    cut_off: bool = False
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost_usd: float = 0.0
+    doubtful_usd: float = 0.0
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class BaselineScored:
+    objective: float
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class CandidateProposed:
+    """Programs that differ only in formatting and comments share a `fingerprint`."""
+
+    candidate: int
+    key: str
+    origin: Origin
+    code: str
+    description: str
+    fingerprint: str
+
+
+@dataclass(frozen=True, slots=True)
+class CandidateEvaluated:
+    """The training verdict. `copy_of` names the twin that it was taken from."""
+
+    candidate: int
+    status: Status
+    objective: float | None
+    error: str | None
+    seconds: float
+    copy_of: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class HeldOutScored:
+    """A verdict on unseen instances, for reports alone. `candidate` is None for the baseline."""
+
+    candidate: int | None
+    status: Status
+    objective: float | None
+    per_instance: tuple[float, ...]
+    gap_percent: float | None
+    error: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class EdgeAdded:
+    parents: tuple[int, ...]
+    child: int
+    kind: EdgeKind
+    rationale: str
+
+
+@dataclass(frozen=True, slots=True)
+class NoteWritten:
+    key: str
+    author: str
+    audience: str
+    text: str
+
+
+Event = (
+    RunStarted
+    | RunResumed
+    | RunAmended
+    | RunStopped
+    | WorkOrdered
+    | WorkSettled
+    | BaselineScored
+    | CandidateProposed
+    | CandidateEvaluated
+    | HeldOutScored
+    | EdgeAdded
+    | NoteWritten
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    """Events stored together or not at all. `elapsed` sums the run's active seconds."""
+
+    number: int
+    hash: str
+    time: float
+    elapsed: float
+    events: tuple[Event, ...]

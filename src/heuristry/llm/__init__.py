@@ -1,0 +1,1 @@
+"""Calling language models: over HTTP, or one that runs on this machine."""

@@ -1,0 +1,77 @@
+"""The local model's process: downloads, quantises and samples with mistral.rs."""
+
+import fcntl
+import functools
+import json
+import secrets
+import shutil
+from pathlib import Path
+from typing import Any
+
+from mistralrs import ChatCompletionRequest, ModelDType, Runner, Which
+
+from heuristry.messages import Prompt, Reply, Setback
+from heuristry.processes import serve
+
+
+def download(name: str) -> str:
+    from huggingface_hub import snapshot_download
+
+    wanted = ["*.json", "*.safetensors", "*.jinja", "tokenizer.model"]
+    return str(snapshot_download(name, allow_patterns=wanted, ignore_patterns=["*/*"]))
+
+
+def quantise(folder: str, cache: Path) -> str:
+    """The cache folder appears whole or not at all."""
+    with (cache.parent / "quantise.lock").open("wb") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not cache.exists():
+            draft = cache.parent / "draft"
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir()
+            # Reading the weights as float32, the default, takes half as much memory again.
+            weights = Which.Plain(folder, dtype=ModelDType.BF16, write_uqff=f"{draft}/q4k.uqff")
+            Runner(weights, in_situ_quant="Q4K")
+            draft.rename(cache)
+    return str(cache)
+
+
+@functools.cache
+def _runner(cache: Path) -> Any:
+    shards = sorted(file.name for file in cache.glob("*.uqff"))
+    # There is no seed per request. A fixed one would repeat the first replies after a resume.
+    return Runner(Which.Plain(str(cache), from_uqff=shards), seed=secrets.randbits(63))
+
+
+def answer(cache: Path, prompt: Prompt, temperature: float) -> Reply:
+    grammar = {"grammar": json.dumps(prompt.schema), "grammar_type": "json_schema"}
+    request = ChatCompletionRequest(
+        model="default",
+        messages=[{"role": "user", "content": prompt.text}],
+        max_tokens=prompt.max_tokens,
+        temperature=temperature,
+        top_p=0.95,
+        enable_thinking=False,
+        **(grammar if prompt.schema else {}),
+    )
+    response = _runner(cache).send_chat_completion_request(request)
+    choice, usage = response.choices[0], response.usage
+    cut_off = choice.finish_reason == "length"
+    return Reply(
+        choice.message.content or "", cut_off, usage.prompt_tokens, usage.completion_tokens
+    )
+
+
+def _dispatch(request: tuple[Any, ...]) -> object:
+    name, *arguments = request
+    actions: dict[str, Any] = {"download": download, "quantise": quantise, "answer": answer}
+    try:
+        return actions[name](*arguments)
+    except Exception as error:
+        said = " ".join(str(error).split())[:300]
+        is_overflow = name == "answer" and ("exceed" in said or "too long" in said)
+        return Setback("overflow" if is_overflow else "fatal", f"{type(error).__name__}: {said}")
+
+
+def main() -> None:
+    serve(_dispatch)

@@ -1,0 +1,9 @@
+"""The search methods, and the pure step that drives any of them."""
+
+from typing import Any
+
+from heuristry.methods.method import Method
+from heuristry.methods.sample import SAMPLE
+from heuristry.methods.simpleevol import SIMPLEEVOL
+
+METHODS: dict[str, Method[Any]] = {method.name: method for method in (SIMPLEEVOL, SAMPLE)}

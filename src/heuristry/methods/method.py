@@ -1,0 +1,80 @@
+"""What a search method is made of."""
+
+import hashlib
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from heuristry.events.types import Event, WorkOrdered
+from heuristry.messages import Reply
+from heuristry.projections.state import State
+
+
+class MethodSettings(BaseModel):
+    """The `method.*` section."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+SettingsT = TypeVar("SettingsT", bound=MethodSettings)
+
+
+class UnusableError(Exception):
+    """A reply that cannot serve. The model is shown the message when it is asked again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """Work that a method wants. It becomes an order if the run's limits allow."""
+
+    key: str
+    job: str
+    brief: dict[str, Any] = field(default_factory=dict)
+    candidate: int | None = None  # The one to score. One to be written is numbered when ordered.
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """One kind of model call: who makes it, with which prompt, and how the reply is read.
+
+    `fallback` gives the events to record when every reply was unusable.
+    """
+
+    role: str
+    template: str
+    read: Callable[[State, WorkOrdered, Reply], Sequence[Event]]
+    writes_candidate: bool = False
+    schema: Callable[[State, Mapping[str, Any]], dict[str, Any]] | None = None
+    fallback: Callable[[State, WorkOrdered], Sequence[Event]] = lambda state, order: ()
+
+
+Decisions = Sequence[Event | Request]
+
+
+@dataclass(frozen=True, slots=True)
+class Method(Generic[SettingsT]):
+    """`decide` is called until it adds nothing. Raise `revision` with any change to a decision,
+    a prompt or the reading of a reply."""
+
+    name: str
+    revision: int
+    settings: type[SettingsT]
+    decide: Callable[[State, SettingsT], Decisions]
+    jobs: Mapping[str, Job]
+
+    @property
+    def roles(self) -> list[str]:
+        return sorted({job.role for job in self.jobs.values()})
+
+
+def seed_for(state: State, *key: object) -> int:
+    """A 31-bit seed that depends on the run's seed and the key alone."""
+    text = "/".join(map(str, (state.settings["seed"], *key)))
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4]) >> 1
+
+
+def draws(state: State, *key: object) -> random.Random:
+    return random.Random(seed_for(state, *key))

@@ -1,0 +1,83 @@
+"""SimpleEvol (arXiv 2609.37172): one trajectory, steered by the model's own working notes."""
+
+from pydantic import Field
+
+from heuristry.events.types import Event, NoteWritten, WorkOrdered
+from heuristry.messages import Reply
+from heuristry.methods.candidates import derivation, read_candidate
+from heuristry.methods.method import Decisions, Job, Method, MethodSettings, Request, draws
+from heuristry.methods.replies import prose
+from heuristry.projections.state import State
+
+CUES = "refine", "simplify", "combine", "rethink", "depart"
+
+
+class Settings(MethodSettings):
+    period: int = Field(5, ge=1, description="Attempts between compressions.")
+    compress: bool = Field(True, description="Fold attempts into notes; else all stay in view.")
+    details: bool = Field(True, description="Show each attempt's score, run time and error.")
+    keep_best: bool = Field(True, description="Keep the best candidate's code in view.")
+    note_words: int = Field(300, ge=10, description="The length of the working notes.")
+
+
+def decide(state: State, settings: Settings) -> Decisions:
+    if state.work.open or state.graph.unscored:
+        return []
+    notes = state.memory.latest.get("generator")
+    attempts = _attempts_since(state, notes)
+    best = state.best.id if settings.keep_best else None
+    brief = {"notes": notes, "attempts": attempts, "best": best}
+    if settings.compress and len(attempts) >= settings.period:
+        return [Request(f"compress/{attempts[-1]}", "compress", brief)]
+
+    last = state.graph.candidates[attempts[-1]] if attempts else None
+    progress = {
+        "failed": last.id if last and last.status != "ok" and settings.details else None,
+        "cue": _cue(state, notes),
+        "number": state.budget.evaluations + 1,
+        "budget": state.settings["budget"],
+    }
+    return [Request(f"write/{state.work.next_candidate}", "write", brief | progress)]
+
+
+def _attempts_since(state: State, notes: str | None) -> tuple[int, ...]:
+    first = state.work.orders[notes].ordered.brief["attempts"][-1] + 1 if notes else 0
+    numbers = range(first, state.work.next_candidate)
+    return tuple(number for number in numbers if number in state.graph.candidates)
+
+
+def _cue(state: State, notes: str | None) -> str | None:
+    """One cue holds from each compression to the next."""
+    if state.graph.candidates and state.best.id is None:
+        return "valid"
+    return draws(state, notes, "cue").choice(CUES) if notes else None
+
+
+def _read_attempt(state: State, order: WorkOrdered, reply: Reply) -> list[Event]:
+    brief = order.brief
+    edge = derivation(order, [brief["best"], brief["failed"]], brief["cue"] or "improve")
+    return [*read_candidate(state, order, reply), *edge]
+
+
+def _read_notes(state: State, order: WorkOrdered, reply: Reply) -> list[Event]:
+    text = prose(reply, state.settings["method"]["note_words"])
+    return [NoteWritten(order.key, "compressor", "generator", text)]
+
+
+def _keep_notes(state: State, order: WorkOrdered) -> list[Event]:
+    old = state.memory.notes.get(order.brief["notes"])
+    return [NoteWritten(order.key, "compressor", "generator", old.text if old else "None yet.")]
+
+
+SIMPLEEVOL = Method(
+    name="simpleevol",
+    revision=1,
+    settings=Settings,
+    decide=decide,
+    jobs={
+        "write": Job("generator", "simpleevol/write.jinja", _read_attempt, writes_candidate=True),
+        "compress": Job(
+            "compressor", "simpleevol/compress.jinja", _read_notes, fallback=_keep_notes
+        ),
+    },
+)

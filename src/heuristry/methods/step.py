@@ -1,0 +1,129 @@
+"""From one result to the next commit: plain code, with no Redis, clock or event loop."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from heuristry import __version__
+from heuristry.events.blobs import Blobs
+from heuristry.events.types import Ending, Event, RunAmended, RunResumed, RunStopped, WorkOrdered
+from heuristry.messages import Prompt, Result, Trial
+from heuristry.methods import METHODS, limits, scoring, settlement
+from heuristry.methods.method import Decisions, Request
+from heuristry.methods.prompts import render
+from heuristry.projections.state import Record
+
+
+@dataclass(frozen=True, slots=True)
+class Dispatch:
+    """An order to send once it is committed. `interruptions` sets its back-off."""
+
+    order: WorkOrdered
+    work: Prompt | Trial
+    interruptions: int
+
+
+class Step:
+    """One commit in the making. Its events are applied to the record as they are added."""
+
+    def __init__(self, record: Record, elapsed: float) -> None:
+        self.events: list[Event] = []
+        self.blobs = Blobs()
+        self.dispatches: list[Dispatch] = []
+        self.elapsed = elapsed
+        self._record = record
+        self._state = record.state
+        self._method = METHODS[record.state.method]
+        self._unaffordable: str | None = None
+
+    def resume(self, epoch: int, changes: dict[str, Any]) -> None:
+        """Take over a run, new or old. Whatever was in flight will be ordered again."""
+        self._supersede()
+        self._add(RunResumed(epoch, __version__, self._method.revision))
+        if changes:
+            self._add(RunAmended(changes))
+
+    def settle(self, key: str, attempt: int, result: Result) -> None:
+        """Record a result, unless it is late or a repeat."""
+        order = self._state.work.open.get(key)
+        if order and order.settled is None and order.ordered.attempt == attempt:
+            self._add(*settlement.settle(self._state, order, result, self.blobs))
+
+    def halt(self, ending: Ending, reason: str) -> None:
+        self._supersede()
+        self._add(RunStopped(ending, reason))
+
+    def decide(self) -> None:
+        """Add all that follows from the state, and stop the run if nothing more can."""
+        state = self._state
+        settings = self._method.settings(**state.settings["method"])
+        while (
+            self._take(self._retries())
+            or self._take(scoring.decide(state))
+            or (
+                state.best.baseline is not None and self._take(self._method.decide(state, settings))
+            )
+        ):
+            pass
+        if state.work.in_flight():
+            return
+        if trouble := limits.trouble(state):
+            self._add(RunStopped("failed", trouble))
+            return
+        reason = self._unaffordable or limits.reached(state, self.elapsed)
+        assert reason, f"{state.method} has nothing to do, and no limit is reached."
+        if not self._take(scoring.closing(self._record)):
+            self._add(RunStopped("finished", reason))
+
+    def _retries(self) -> list[Request]:
+        waiting = (order.ordered for order in self._state.work.open.values() if order.settled)
+        return [Request(old.key, old.job, old.brief, old.candidate) for old in waiting]
+
+    def _take(self, decisions: Decisions) -> bool:
+        """Add the facts, and order what the limits allow. Say whether anything was added."""
+        before = len(self.events)
+        for decision in decisions:
+            if isinstance(decision, Request):
+                self._order(decision)
+            else:
+                self._add(decision)
+        return len(self.events) > before
+
+    def _order(self, request: Request) -> None:
+        state = self._state
+        earlier = state.work.orders.get(request.key)
+        if earlier and (earlier.settled is None or earlier.settled.final):
+            return
+        attempt = earlier.ordered.attempt + 1 if earlier else 1
+        key, brief, candidate = request.key, request.brief, request.candidate
+        work: Prompt | Trial
+        if job := self._method.jobs.get(request.job):
+            if self._unaffordable or limits.trouble(state) or limits.reached(state, self.elapsed):
+                return
+            if job.writes_candidate and not earlier:
+                if limits.room(state) <= 0:
+                    return
+                candidate = state.work.next_candidate
+            model = state.settings["models"][job.role]
+            work = render(state, job, key, brief, earlier)
+            reserved = limits.reservation(model, work)
+            self._unaffordable = limits.unaffordable(state, reserved)
+            if self._unaffordable:
+                return
+            call = model["name"], self.blobs.add(work.text.encode()), reserved
+            order = WorkOrdered(key, attempt, job.role, request.job, brief, candidate, *call)
+        else:
+            if earlier and state.work.fatal:
+                return
+            work = scoring.trial(state, request.job, candidate)
+            order = WorkOrdered(key, attempt, scoring.ROLE, request.job, brief, candidate)
+        self._add(order)
+        self.dispatches.append(Dispatch(order, work, state.work.orders[key].interruptions))
+
+    def _supersede(self) -> None:
+        in_flight = [order for order in self._state.work.open.values() if order.settled is None]
+        self._add(*map(settlement.supersede, in_flight))
+
+    def _add(self, *events: Event) -> None:
+        for event in events:
+            self._record.apply(event)
+            self.events.append(event)

@@ -1,0 +1,60 @@
+"""The candidates, their verdicts and the edges between them."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from heuristry.events.types import CandidateEvaluated, CandidateProposed, EdgeAdded, Event, Origin
+from heuristry.messages import Status
+
+
+@dataclass(slots=True)
+class Candidate:
+    """`status` is "pending" until the verdict is in. `edge` leads here from the parents."""
+
+    id: int
+    key: str
+    origin: Origin
+    code: str
+    description: str
+    fingerprint: str
+    status: Status | Literal["pending"] = "pending"
+    objective: float | None = None
+    error: str | None = None
+    seconds: float = 0.0
+    edge: EdgeAdded | None = None
+
+
+@dataclass(slots=True)
+class Graph:
+    candidates: dict[int, Candidate] = field(default_factory=dict)
+    unscored: dict[int, Candidate] = field(default_factory=dict)
+    # By fingerprint: the first to arrive, which is the one scored, and the lowest id.
+    scored_twin: dict[str, Candidate] = field(default_factory=dict)
+    earliest_twin: dict[str, int] = field(default_factory=dict)
+
+    def in_order(self) -> list[Candidate]:
+        return [self.candidates[number] for number in sorted(self.candidates)]
+
+    def edges(self) -> list[EdgeAdded]:
+        return [candidate.edge for candidate in self.in_order() if candidate.edge]
+
+    def repeats(self, candidate: Candidate) -> int | None:
+        """The earlier candidate with the same code, if there is one."""
+        earliest = self.earliest_twin[candidate.fingerprint]
+        return earliest if earliest != candidate.id else None
+
+    def apply(self, event: Event) -> None:
+        match event:
+            case CandidateProposed(candidate=number, fingerprint=fingerprint):
+                self.candidates[number] = self.unscored[number] = Candidate(
+                    number, event.key, event.origin, event.code, event.description, fingerprint
+                )
+                self.scored_twin.setdefault(fingerprint, self.candidates[number])
+                earliest = self.earliest_twin.get(fingerprint, number)
+                self.earliest_twin[fingerprint] = min(earliest, number)
+            case CandidateEvaluated():
+                candidate = self.unscored.pop(event.candidate)
+                candidate.status, candidate.objective = event.status, event.objective
+                candidate.error, candidate.seconds = event.error, event.seconds
+            case EdgeAdded():
+                self.candidates[event.child].edge = event

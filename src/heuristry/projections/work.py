@@ -1,0 +1,62 @@
+"""Which orders are open, and what their attempts have met."""
+
+from dataclasses import dataclass, field
+
+from heuristry.events.types import Event, RunResumed, WorkOrdered, WorkSettled
+
+
+@dataclass(slots=True)
+class Order:
+    """An order's latest attempt; `settled` is None while that is in flight."""
+
+    ordered: WorkOrdered
+    settled: WorkSettled | None = None
+    rejections: int = 0
+    last_rejection: str | None = None
+    overflows: int = 0
+    interruptions: int = 0  # Since the run was last resumed.
+
+
+@dataclass(slots=True)
+class Work:
+    orders: dict[str, Order] = field(default_factory=dict)
+    open: dict[str, Order] = field(default_factory=dict)
+    next_candidate: int = 1
+    # Both since the run was last resumed:
+    fatal: str | None = None
+    barren: int = 0  # Orders in a row that were to write a candidate, and did not.
+
+    def in_flight(self) -> list[WorkOrdered]:
+        return [order.ordered for order in self.open.values() if order.settled is None]
+
+    def apply(self, event: Event) -> None:
+        match event:
+            case WorkOrdered():
+                order = self.orders.setdefault(event.key, Order(event))
+                order.ordered, order.settled = event, None
+                self.open[event.key] = order
+                self.next_candidate = max(self.next_candidate, (event.candidate or 0) + 1)
+            case WorkSettled():
+                self._settle(self.open[event.key], event)
+            case RunResumed():
+                self.fatal, self.barren = None, 0
+                for order in self.open.values():
+                    order.interruptions = 0
+
+    def _settle(self, order: Order, event: WorkSettled) -> None:
+        order.settled = event
+        if event.outcome == "unusable":
+            order.rejections += 1
+            order.last_rejection = event.reason
+        order.overflows += event.cause == "overflow"
+        order.interruptions += event.cause == "interrupted"
+        if event.cause == "fatal":
+            self.fatal = event.reason
+        if event.final:
+            del self.open[event.key]
+            if writes_candidate(order.ordered):
+                self.barren = 0 if event.outcome == "ok" else self.barren + 1
+
+
+def writes_candidate(ordered: WorkOrdered) -> bool:
+    return ordered.candidate is not None and ordered.model is not None

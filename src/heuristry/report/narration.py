@@ -1,0 +1,54 @@
+"""An event in one line of plain words."""
+
+from heuristry.events import types
+from heuristry.report.text import line, number
+
+
+def narrate(event: types.Event) -> str:
+    return line(_words(event), 400 if isinstance(event, types.RunStopped) else 160)
+
+
+def is_notable(event: types.Event) -> bool:
+    """Whether someone watching a run would want to hear of it."""
+    if isinstance(event, types.WorkSettled):
+        return event.outcome in ("unusable", "unavailable") and event.cause != "fatal"
+    notable = types.BaselineScored, types.CandidateEvaluated, types.NoteWritten
+    return isinstance(event, notable)
+
+
+def _words(event: types.Event) -> str:
+    match event:
+        case types.RunStarted():
+            return f"started {event.method} on {event.task['name']}"
+        case types.RunResumed():
+            return f"writer {event.epoch} took the run"
+        case types.RunAmended():
+            return f"changed {', '.join(event.changes)}"
+        case types.RunStopped():
+            return f"{event.state}: {event.reason}"
+        case types.WorkOrdered():
+            again = f", attempt {event.attempt}" if event.attempt > 1 else ""
+            return f"asked the {event.role} for {event.key}{again}"
+        case types.WorkSettled():
+            return f"{event.key} {event.outcome}" + (f": {event.reason}" if event.reason else "")
+        case types.BaselineScored():
+            return f"the baseline scored {number(event.objective)}"
+        case types.CandidateProposed():
+            return f"#{event.candidate} proposed: {event.description}"
+        case types.CandidateEvaluated():
+            twin = f"repeats #{event.copy_of}, which " if event.copy_of is not None else ""
+            return f"#{event.candidate} {twin}{_outcome(event)}"
+        case types.HeldOutScored():
+            who = "the baseline" if event.candidate is None else f"#{event.candidate}"
+            return f"on unseen instances, {who} {_outcome(event)}"
+        case types.EdgeAdded():
+            parents = ", ".join(f"#{parent}" for parent in event.parents)
+            return f"#{event.child} from {parents} ({event.kind}): {event.rationale}"
+        case types.NoteWritten():
+            return f"{event.author} to {event.audience}: {event.text}"
+
+
+def _outcome(event: types.CandidateEvaluated | types.HeldOutScored) -> str:
+    if event.status == "ok":
+        return f"scored {number(event.objective)}"
+    return f"failed ({event.status}): {event.error}"

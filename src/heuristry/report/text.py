@@ -1,0 +1,32 @@
+"""Words and numbers as they are shown. What a model or a user wrote stays inert."""
+
+import re
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def inert(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def line(text: str, width: int = 100) -> str:
+    text = " ".join(text.split())
+    return inert(text if len(text) <= width else text[: width - 3] + "...")
+
+
+def number(value: float | None) -> str:
+    return "-" if value is None else f"{value:.7g}"
+
+
+def dollars(usd: float | None) -> str:
+    return "cost unknown" if usd is None else f"${usd:.4f}" if 0 < usd < 1 else f"${usd:.2f}"
+
+
+def against(objective: float, baseline: float, maximise: bool) -> str:
+    """How an objective compares, as in "4.1% better than"."""
+    if objective == baseline:
+        return "the same as"
+    word = "better" if (objective > baseline) == maximise else "worse"
+    share = f"{100 * abs(objective / baseline - 1):.2f}% " if baseline else ""
+    return f"{share}{word} than"

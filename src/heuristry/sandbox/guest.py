@@ -1,0 +1,114 @@
+"""Inside the sandbox: load the candidate, and answer calls to it."""
+
+import ast
+import contextlib
+import inspect
+import math
+import os
+import pickle
+import random
+import re
+import sys
+import traceback
+import types
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from heuristry.sandbox import wire
+
+_FILENAME = "<candidate>"
+_LONGEST_MESSAGE = 400
+
+
+class _Guest:
+    """The requests that the host may make, by name."""
+
+    def __init__(self) -> None:
+        self.code = ""
+        self._function: Callable[..., Any]
+
+    def load(self, code: str, names: Sequence[str], seed: int, adapter: bytes | None) -> None:
+        """Run the program afresh, as if this process had never seen it."""
+        self.code = code
+        random.seed(seed)
+        np.random.seed(seed)
+        np.random.default_rng = _seeded_default_rng(seed)
+        module = sys.modules["candidate"] = types.ModuleType("candidate")
+        vars(module).update(np=np, math=math)  # Published heuristics count on these.
+        exec(compile(code, _FILENAME, "exec", dont_inherit=True), vars(module))
+        self._function = _find(vars(module), names)
+        if adapter:
+            self._function = pickle.loads(adapter)(self._function)
+
+    def call(self, *arguments: object) -> object:
+        return self._function(*arguments)
+
+
+def serve(channel: int) -> None:
+    guest = _Guest()
+    requests = open(channel, "rb", closefd=False)  # noqa: SIM115
+    with contextlib.suppress(EOFError):
+        while True:
+            name, arguments = pickle.load(requests)
+            try:
+                answer = wire.pack(("ok", getattr(guest, name)(*arguments)))
+            except wire.InvalidAnswerError as error:
+                answer = wire.pack(("invalid", _steady(str(error))))
+            except BaseException as error:
+                answer = wire.pack(("error", _explain(error, guest.code)))
+            data = memoryview(wire.frame(answer))
+            while data:
+                data = data[os.write(channel, data) :]
+
+
+def _seeded_default_rng(seed: int, real: Any = np.random.default_rng) -> Any:
+    """`default_rng()` would draw on the system's entropy, and no score could be repeated."""
+    fresh = np.random.SeedSequence(seed)
+    return lambda seed=None: real(fresh.spawn(1)[0] if seed is None else seed)
+
+
+def _find(namespace: dict[str, Any], names: Sequence[str]) -> Callable[..., Any]:
+    """The function by one of its names, else with a suffix such as `_v2`, else the only one."""
+    exact = [namespace[name] for name in names if callable(namespace.get(name))]
+    own = {
+        name: value
+        for name, value in namespace.items()
+        if callable(value) and getattr(value, "__module__", None) == "candidate"
+        if not inspect.isclass(value)
+    }
+    suffixed = [value for name in names for key, value in own.items() if key.startswith(name)]
+    found = exact[:1] or suffixed[-1:] or [*own.values()]
+    if len(found) != 1:
+        raise NameError(f"the program defines no function `{names[0]}`")
+    function: Callable[..., Any] = found[0]
+    return function
+
+
+def _explain(error: BaseException, code: str) -> str:
+    """The error and where it arose, in words that no formatting of the code would change."""
+    if isinstance(error, SyntaxError) and error.filename == _FILENAME:
+        line = code.split("\n")[(error.lineno or 1) - 1 :][:1]
+        return _steady(f"SyntaxError: {error.msg}, in `{''.join(line).strip()[:160]}`")
+    if isinstance(error, SystemExit):
+        return "The program called exit() instead of returning an answer."
+    if isinstance(error, MemoryError):
+        text = "MemoryError: the program went past its memory limit"
+    else:
+        text = _steady(f"{type(error).__name__}: {error}").rstrip(".: ")
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == _FILENAME]
+    if not lines:
+        return text
+    statements = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.stmt)]
+    around = [node for node in statements if node.lineno <= lines[-1] <= (node.end_lineno or 0)]
+    source = ast.unparse(around[-1]).partition("\n")[0] if around else ""
+    return f"{text}, in `{source[:160]}`"
+
+
+def _steady(message: str) -> str:
+    """Short, and free of the addresses and temporary paths that differ from run to run."""
+    message = message[: 4 * _LONGEST_MESSAGE].replace(os.environ["TMPDIR"], ".")
+    message = re.sub(r" at 0x[0-9a-f]+", "", " ".join(message.split()))
+    return message.encode(errors="replace").decode()[:_LONGEST_MESSAGE]

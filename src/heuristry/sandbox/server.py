@@ -1,0 +1,171 @@
+"""The sandbox server: a warm process with no secrets, which forks one confined guest at a time.
+
+The host sends a request with a socket for the guest, and later a byte that ends the guest. The
+server answers that byte with how the guest ended. If the host dies, the server cleans up and goes.
+"""
+
+import contextlib
+import gc
+import importlib
+import json
+import os
+import resource
+import select
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+import warnings
+from pathlib import Path
+from typing import NoReturn
+
+from heuristry.processes import describe_exit, die_with
+from heuristry.sandbox import guest
+from heuristry.sandbox.confinement import Confinement, UnavailableError
+from heuristry.sandbox.wire import Limits
+
+_MB = 1 << 20
+_CHANNEL = 3
+_MOST_FILES = 10_000
+_WATCH_SECONDS = 0.1
+
+
+class _Server:
+    def __init__(self, host: socket.socket, root: Path, limits: Limits) -> None:
+        self._host = host
+        self._limits = limits
+        self._output = root / "output"
+        self._scratch = root / "scratch"
+        self._scratch.mkdir()
+        self._walls = Confinement(self._scratch) if limits.confined else None
+        os.environ["TMPDIR"] = os.environ["HOME"] = tempfile.tempdir = str(self._scratch)
+        if self._walls:
+            self._try_the_walls(self._walls)
+
+    def serve(self) -> None:
+        importlib.import_module("cloudpickle")  # Every adapter needs it.
+        gc.freeze()  # A collection in a fork would copy every page.
+        while True:
+            request, channels, _, _ = socket.recv_fds(self._host, 1 << 16, 1)
+            if not request:
+                return
+            for module in json.loads(request):
+                with contextlib.suppress(Exception):  # The guest will meet the error itself.
+                    importlib.import_module(module)
+            server = os.getpid()
+            pid = os.fork()
+            if not pid:
+                self._become_guest(channels[0], server)
+            os.close(channels[0])
+            ending = self._watch(pid)
+            self._host.sendall(json.dumps(ending).encode() + b"\n")
+
+    def _become_guest(self, channel: int, server: int) -> NoReturn:
+        try:
+            os.setsid()
+            die_with(server)
+            os.chdir(self._scratch)
+            sys.dont_write_bytecode = True
+            self._limit()
+            output = os.open(self._output, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
+            if self._walls:
+                self._walls.enter()
+            for source, target in (output, 1), (output, 2), (channel, _CHANNEL):
+                os.dup2(source, target)
+            os.closerange(_CHANNEL + 1, 1024)
+            guest.serve(_CHANNEL)
+        finally:
+            os._exit(0)
+
+    def _limit(self) -> None:
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)  # Python would turn it into an exception.
+        for name, wanted in {
+            resource.RLIMIT_AS: self._limits.memory_mb * _MB,
+            resource.RLIMIT_FSIZE: self._limits.file_mb * _MB,
+            resource.RLIMIT_NOFILE: 128,
+            resource.RLIMIT_CORE: 0,
+        }.items():
+            hard = resource.getrlimit(name)[1]
+            limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+            resource.setrlimit(name, (limit, limit))
+
+    def _watch(self, pid: int) -> str:
+        """Wait for the host's word, then end the guest and say what it died of."""
+        overfull = False
+        try:
+            while not select.select([self._host], [], [], _WATCH_SECONDS)[0]:
+                if not overfull and (overfull := self._overfull()):
+                    _kill(pid)
+            self._host.recv(1)
+        finally:
+            _kill(pid)
+            code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+            _empty(self._scratch)
+        if overfull:
+            return f"filled its folder past {self._limits.scratch_mb} MB or {_MOST_FILES} files"
+        if code == -signal.SIGXFSZ:
+            return f"printed, or wrote to one file, more than {self._limits.file_mb} MB"
+        return describe_exit(code)
+
+    def _overfull(self) -> bool:
+        size = count = 0
+        try:
+            for folder, folders, files in os.walk(self._scratch):
+                count += len(folders) + len(files)
+                if count > _MOST_FILES:
+                    return True
+                for name in files:
+                    with contextlib.suppress(OSError):
+                        size += Path(folder, name).lstat().st_size
+        except RecursionError:
+            return True
+        return size > self._limits.scratch_mb * _MB
+
+    def _try_the_walls(self, walls: Confinement) -> None:
+        if not (pid := os.fork()):
+            try:
+                walls.enter()
+                os._exit(0)
+            finally:
+                os._exit(1)
+        if os.waitpid(pid, 0)[1]:
+            raise UnavailableError("the kernel refuses Landlock or seccomp")
+
+
+def _kill(pid: int) -> None:
+    """End a guest that has not been reaped, and any process that it started."""
+    os.kill(pid, signal.SIGKILL)
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, signal.SIGKILL)
+
+
+def _empty(folder: Path) -> None:
+    for entry in folder.iterdir():
+        if entry.is_dir() and not entry.is_symlink():
+            # rm copes with any depth, and chmod with folders that were made unreadable.
+            for command in ("chmod", "-R", "u+rwx"), ("rm", "-rf"):
+                os.spawnvp(os.P_WAIT, command[0], [*command, str(entry)])
+        else:
+            entry.unlink()
+
+
+def main() -> None:
+    warnings.simplefilter("ignore")
+    host = socket.socket(fileno=int(sys.argv[1]))
+    limits = Limits(**json.loads(sys.argv[2]))
+    root = Path(tempfile.mkdtemp(prefix="heuristry-", dir=sys.argv[3]))
+    try:
+        server = _Server(host, root, limits)
+        host.sendall(b"null\n")
+        server.serve()
+    except UnavailableError as error:
+        host.sendall(json.dumps(str(error)).encode() + b"\n")
+    except ConnectionError:
+        pass
+    finally:
+        shutil.rmtree(root, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main()
