@@ -1,0 +1,19 @@
+"""The solvers' hot loops, in the subset of Python that pythran compiles.
+
+A module with a `# pythran export` line is a kernel. The build puts an extension of the same
+name beside it, which an import prefers; the source gives the same answers, far more slowly.
+Kernels share code through relative imports (`from .chance import uniform`), which are compiled in.
+"""
+
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
+
+
+def uncompiled() -> list[str]:
+    """The names of the kernels that would import as plain Python."""
+    return [
+        source.stem
+        for source in sorted(Path(__file__).parent.glob("*.py"))
+        if b"\n# pythran export " in b"\n" + source.read_bytes()
+        and not any(source.with_suffix(suffix).exists() for suffix in EXTENSION_SUFFIXES)
+    ]
