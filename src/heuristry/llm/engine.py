@@ -3,7 +3,6 @@
 import fcntl
 import functools
 import json
-import secrets
 import shutil
 from pathlib import Path
 from typing import Any
@@ -39,8 +38,7 @@ def quantise(folder: str, cache: Path) -> str:
 @functools.cache
 def _runner(cache: Path) -> Any:
     shards = sorted(file.name for file in cache.glob("*.uqff"))
-    # There is no seed per request. A fixed one would repeat the first replies after a resume.
-    return Runner(Which.Plain(str(cache), from_uqff=shards), seed=secrets.randbits(63))
+    return Runner(Which.Plain(str(cache), from_uqff=shards))
 
 
 def answer(cache: Path, prompt: Prompt, temperature: float) -> Reply:
@@ -68,7 +66,7 @@ def _dispatch(request: tuple[Any, ...]) -> object:
     try:
         return actions[name](*arguments)
     except Exception as error:
-        said = " ".join(str(error).split())[:300]
+        said = str(error).strip().partition("\n")[0][:300]
         is_overflow = name == "answer" and ("exceed" in said or "too long" in said)
         return Setback("overflow" if is_overflow else "fatal", f"{type(error).__name__}: {said}")
 

@@ -35,7 +35,7 @@ _PARAMETERS = {
 }
 
 _log = structlog.get_logger()
-_back_off = tenacity.wait_exponential_jitter(initial=0.5, max=60, jitter=0.25)
+_back_off = tenacity.wait_exponential(0.5, max=60) + tenacity.wait_random(0, 0.25)
 
 
 class _BusyError(Exception):
@@ -98,6 +98,8 @@ class RemoteModel:
             try:
                 reply = await self._call(request)
             except openai.APIStatusError as error:
+                if _OVERFLOW.search(error.response.text):
+                    raise self._explained(error) from None
                 if refused := _refused_parameter(error, request):
                     self._refused.add(refused)
                     _log.info(f"The server refuses `{refused}`, so it is left out from now on.")
@@ -191,7 +193,7 @@ def _failure(state: tenacity.RetryCallState) -> _BusyError:
 
 
 def _refused_parameter(error: openai.APIStatusError, request: dict[str, Any]) -> str | None:
-    if error.status_code not in (400, 422, 500, 501) or _OVERFLOW.search(error.response.text):
+    if error.status_code not in (400, 422, 500, 501):
         return None
     body = error.body if isinstance(error.body, dict) else {}
     # The most exact source first, since the whole text may echo the request.

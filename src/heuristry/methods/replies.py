@@ -27,7 +27,8 @@ class Block:
 def final_answer(reply: Reply) -> str:
     """The reply without its thinking, whose opening tag a server may have eaten."""
     text = reply.text.replace("\r\n", "\n").replace("\r", "\n")
-    answer = _THINKING_STARTS.split(_THINKING_ENDS.split(text)[-1])[0]
+    *ended, last = (_THINKING_STARTS.split(stretch) for stretch in _THINKING_ENDS.split(text))
+    answer = last[0] if last[0].strip() else "".join(each[0] for each in ended if len(each) > 1)
     if not answer.strip():
         ending = "was cut off before the answer began" if reply.cut_off else "held no answer"
         raise UnusableError(f"The reply {ending}.")

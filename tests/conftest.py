@@ -1,0 +1,129 @@
+import asyncio
+import functools
+import os
+import shutil
+import socket
+import subprocess
+from pathlib import Path
+
+import hypothesis
+import pytest
+import redis
+from machine import Cli, lacking, wait_for
+from scripted import ScriptedModel
+
+from heuristry.errors import TaskError
+from heuristry.events import server
+from heuristry.events.store import Store
+from heuristry.messages import Trial
+from heuristry.planning import trial_spec
+from heuristry.sandbox.host import Sandbox
+from heuristry.sandbox.wire import Limits
+from heuristry.tasks.evaluator import Evaluator
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@functools.cache
+def _obstacle_to_confinement():
+    try:
+        Sandbox(Limits()).close()
+    except TaskError as error:
+        return str(error)
+    return None
+
+
+@pytest.fixture(autouse=True)
+def _own_environment(tmp_path, monkeypatch):
+    """No test sees the user's runs, keys or models."""
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "HEURISTRY_")) and not name.startswith("HEURISTRY_TEST"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HEURISTRY_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    if _obstacle_to_confinement():
+        monkeypatch.setenv("HEURISTRY_SANDBOX", "off")
+
+
+@pytest.fixture
+def confined():
+    if obstacle := _obstacle_to_confinement():
+        lacking(obstacle)
+
+
+@pytest.fixture
+def cli():
+    runner = Cli()
+    yield runner
+    for process in runner.started:
+        if process.returncode is None:
+            process.kill()
+            process.communicate()
+
+
+@pytest.fixture
+def model():
+    with ScriptedModel() as scripted:
+        yield scripted
+
+
+@pytest.fixture
+def store():
+    with Store() as opened:
+        yield opened
+
+
+@pytest.fixture
+def use_server(monkeypatch):
+    """Choose the private server's program: the wheel's, or the system's."""
+    system = shutil.which("redis-server")
+
+    def choose(make):
+        if make == "system" and not system:
+            lacking("redis-server is not installed")
+        monkeypatch.setenv("PATH", str(Path(system).parent) if make == "system" else "/nowhere")
+
+    return choose
+
+
+@pytest.fixture
+def external_redis(tmp_path, monkeypatch):
+    """A server of the user's, with a password and no persistence."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    options = "--bind", "127.0.0.1", "--port", str(port), "--requirepass", "hush-hush", "--save", ""
+    with subprocess.Popen(
+        [server.binary(), *options], cwd=tmp_path, stdout=subprocess.DEVNULL
+    ) as it:
+        url = f"redis://:hush-hush@127.0.0.1:{port}/0"
+        client = redis.Redis.from_url(url)
+
+        def answers():
+            try:
+                return client.ping()
+            except redis.ConnectionError:
+                return False
+
+        wait_for(answers)
+        monkeypatch.setenv("HEURISTRY_REDIS_URL", url)
+        yield client
+        it.kill()
+
+
+@pytest.fixture(scope="session")
+def evaluate(tmp_path_factory):
+    """Scores code on workers that all tests share, so that each also tests isolation."""
+    with asyncio.Runner() as runner:
+        evaluator, folder = Evaluator(), tmp_path_factory.mktemp("workers")
+
+        def score(task, code, split="train", seed=0, sandbox=None, **settings):
+            options = {f"task.{name}": value for name, value in settings.items()}
+            spec, _ = trial_spec(task, options | ({"sandbox": sandbox} if sandbox else {}))
+            with pytest.MonkeyPatch.context() as lasting:  # The workers outlive the test's folder.
+                lasting.setenv("TMPDIR", str(folder))
+                lasting.setenv("OPENAI_API_KEY", "sk-not-for-candidates")
+                return runner.run(evaluator.evaluate(spec, Trial(code, split, seed)))
+
+        yield score
+        runner.run(evaluator.aclose())

@@ -1,0 +1,101 @@
+import dataclasses
+
+import pytest
+
+from heuristry.errors import DamagedLogError, FencedError, HeuristryError, InputError, StoreError
+from heuristry.events import codec, lease
+from heuristry.events.blobs import Blobs
+from heuristry.events.log import Log, run_names
+from heuristry.events.types import EdgeAdded, RunStarted, RunStopped
+from heuristry.events.writer import Writer
+
+EDGE = EdgeAdded((1, 2), 3, "derive", "é\x00")
+
+
+def chain(count):
+    entries, head = [], codec.GENESIS
+    for number in range(1, count + 1):
+        entries.append(codec.encode(number, head, 0.0, 0.0, [RunStopped("paused", str(number))]))
+        head = entries[-1].hash
+    return entries
+
+
+@pytest.fixture
+def writer(store):
+    opened = Writer(Log(store, "run"))
+    yield opened
+    opened.close()
+
+
+def test_events_and_blobs_come_back_as_they_went_in(writer):
+    blobs = Blobs()
+    name = blobs.add(b"prompt" * 1000)
+    commit = writer.commit([EDGE], blobs)
+    assert list(writer.log.commits()) == [commit]
+    assert writer.log.blob(name) == b"prompt" * 1000
+    assert run_names(writer.log.store) == ["run"]
+
+
+def test_a_commit_sent_twice_is_stored_once(writer):
+    """The answer to an append can be lost after the entry is stored."""
+    for entry in chain(2):
+        writer.append(entry, {})
+        writer.append(entry, {})
+    assert len(list(writer.log.commits())) == 2
+
+
+def test_a_commit_for_another_position_is_refused(writer):
+    first, _, third = chain(3)
+    writer.append(first, {})
+    with pytest.raises(StoreError, match="no longer ends at commit 2"):
+        writer.append(third, {"blob": b""})
+    assert not writer.log.store.call("EXISTS", writer.log.key("blobs"))
+
+
+def test_a_live_writer_keeps_others_out(writer):
+    assert lease.has_writer(writer.log)
+    with pytest.raises(FencedError, match="another process"):
+        Writer(writer.log)
+
+
+def test_a_writer_whose_lease_was_taken_can_never_append(writer):
+    first, second = chain(2)
+    writer.append(first, {})
+    writer.log.store.call("DEL", writer.log.key("lease"))
+    successor = Writer(writer.log)
+    successor.close()
+    assert successor.lease.epoch == writer.lease.epoch + 1
+    with pytest.raises(FencedError):
+        writer.append(second, {})
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda e: [e[0], e[2]], "Commit 2 is missing"),
+        (lambda e: [e[0], dataclasses.replace(e[1], body=e[2].body)], "Commit 2 does not match"),
+        (lambda e: [e[0], dataclasses.replace(e[2], number=2)], "Commit 2 does not follow"),
+    ],
+)
+def test_a_damaged_entry_stops_the_reader_with_its_number(damage, message):
+    with pytest.raises(DamagedLogError, match=message):
+        list(codec.decode(damage(chain(3))))
+
+
+def test_what_a_later_release_wrote_is_refused_and_not_skipped():
+    unknown = dataclasses.make_dataclass("Dreamt", ["of"], slots=True)("sheep")
+    for event, message in (unknown, "Dreamt"), (RunStarted(99, "9", "m", 1, {}, {}), "format 99"):
+        with pytest.raises(DamagedLogError, match=f"{message}.*Upgrade"):
+            list(codec.decode([codec.encode(1, codec.GENESIS, 0, 0, [event])]))
+
+
+def test_a_changed_blob_is_noticed(writer):
+    writer.commit([EDGE], {"0" * 64: b"not what the name says"})
+    with pytest.raises(HeuristryError, match="damaged"):
+        writer.log.blob("0" * 64)
+
+
+@pytest.mark.parametrize("name", ["", "a b", "a:log", "../a", "-a", "a\n", "x" * 200])
+def test_awkward_names_are_refused(name):
+    with pytest.raises(InputError, match="cannot name a run"):
+        Log(None, name)

@@ -1,0 +1,97 @@
+"""Drives the pure step with no Redis and no processes, finishing work in a shuffled order."""
+
+import functools
+import hashlib
+import random
+
+import scripted
+
+from heuristry import planning
+from heuristry.events import codec
+from heuristry.messages import Prompt, Reply, Verdict
+from heuristry.methods.step import Step
+from heuristry.options import flatten
+from heuristry.projections.state import Record
+
+MODEL = {
+    "model": "scripted",
+    "model.base_url": "http://127.0.0.1:1/v1",
+    "model.input_price": 1,
+    "model.output_price": 2,
+}
+
+
+def reply_by_seed(prompt):
+    return Reply(scripted.answer(prompt.text, prompt.seed, prompt.schema), False, 100, 50)
+
+
+def verdict_by_code(trial):
+    if "missing" in trial.code:
+        return Verdict("error", error="NameError: name 'missing' is not defined")
+    digest = hashlib.sha256((trial.split + trial.code).encode()).digest()
+    return Verdict("ok", 5 + digest[0] / 64, (5 + digest[0] / 64,))
+
+
+@functools.cache
+def _opening(options, start):
+    return planning.opening("tsp-aco", dict(options), start)
+
+
+class Simulation:
+    def __init__(self, options=None, reply=reply_by_seed, verdict=verdict_by_code, start=None):
+        self.reply, self.verdict = reply, verdict
+        self.entries, self.blobs, self.in_flight, self.calls = [], {}, [], []
+        self.elapsed = 0.0
+        self._store(_opening(tuple(flatten(MODEL | (options or {})).items()), start))
+        self.crash()
+
+    @property
+    def state(self):
+        return self.record.state
+
+    def events(self, kind):
+        commits = codec.decode(self.entries)
+        return [event for commit in commits for event in commit.events if isinstance(event, kind)]
+
+    def prompts(self, job):
+        return [prompt.text for order, prompt in self.calls if order.job == job]
+
+    def outcome(self):
+        """All that must not depend on interruptions or on the order of arrival."""
+        graph = self.state.graph
+        candidates = [(c.id, c.code, c.status, c.objective) for c in graph.in_order()]
+        prompts = {(order.key, prompt.seed, prompt.text) for order, prompt in self.calls}
+        return candidates, graph.edges(), self.state.memory.notes, self.state.best.id, prompts
+
+    def crash(self, changes=None):
+        """Forget all but the log, and resume from it."""
+        self.record, self.in_flight = Record.of(codec.decode(self.entries)), []
+        self._step(lambda step: step.resume(1, changes or {}))
+
+    def deliver(self, dispatch):
+        is_call = isinstance(dispatch.work, Prompt)
+        result = (self.reply if is_call else self.verdict)(dispatch.work)
+        self._step(lambda step: step.settle(dispatch.order.key, dispatch.order.attempt, result))
+
+    def run(self, shuffle=0, crashes=0.0):
+        draw = random.Random(shuffle)
+        while not self.record.stopped:
+            if draw.random() < crashes:
+                self.crash()
+            else:
+                self.deliver(self.in_flight.pop(draw.randrange(len(self.in_flight))))
+        return self
+
+    def _step(self, begin):
+        step = Step(self.record, self.elapsed)
+        begin(step)
+        if step.events:
+            step.decide()
+            self._store(step.events)
+            self.blobs |= step.blobs
+            self.in_flight += step.dispatches
+            self.calls += [(d.order, d.work) for d in step.dispatches if isinstance(d.work, Prompt)]
+
+    def _store(self, events):
+        head = self.entries[-1].hash if self.entries else codec.GENESIS
+        self.entries.append(codec.encode(len(self.entries) + 1, head, 0.0, self.elapsed, events))
