@@ -36,9 +36,23 @@ def fenced(code, description="An idea."):
     return f"Description: {description}\n\n```python\n{code}```"
 
 
+def instance_of(schema, draw):
+    """A random value that the JSON schema allows. Its lists may repeat an item."""
+    if "enum" in schema:
+        return draw.choice(schema["enum"])
+    if schema["type"] == "object":
+        return {name: instance_of(part, draw) for name, part in schema["properties"].items()}
+    if schema["type"] == "array":
+        count = min(schema.get("minItems", 0) + draw.randrange(2), schema.get("maxItems", 99))
+        return [instance_of(schema["items"], draw) for _ in range(count)]
+    return f"Text {draw.getrandbits(32)}."
+
+
 def answer(prompt, seed, schema=None):
     """Mostly working code for tsp-aco, with some failures, repeats and replies without code."""
     draw = random.Random(seed)
+    if schema:
+        return json.dumps(instance_of(schema, draw))
     if "Description:" not in prompt:
         return f"Notes {seed}."
     luck = draw.random()

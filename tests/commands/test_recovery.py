@@ -42,7 +42,7 @@ def after_more_calls(model, process, count, draw):
     time.sleep(draw.uniform(0, 0.04))
 
 
-@pytest.mark.parametrize("method", ["simpleevol", "sample"])
+@pytest.mark.parametrize("method", ["simpleevol", "pathwise"])
 def test_a_killed_run_ends_as_if_it_never_was(cli, model, tmp_path, method):
     cli(*search(model, "calm", "--method", method))
     needed = collections.Counter(request["seed"] for request in model.requests)

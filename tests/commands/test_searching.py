@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from machine import QUICK, processes_under, wait_for
-from scripted import error, fenced, power_law
+from scripted import ScriptedModel, error, fenced, power_law
 
 PRICES = "--set", "model.input_price=1", "--set", "model.output_price=2"
 
@@ -111,3 +111,14 @@ def test_help_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
     assert "typer" in imported
     assert not imported & {"numpy", "openai", "redis", "pydantic"}
+
+
+def test_each_role_may_have_its_own_endpoint_and_show_gives_the_lineage(cli, model):
+    with ScriptedModel() as cheap:
+        critic = "--set", "roles.critic.model=cheap", "--set", f"roles.critic.base_url={cheap.url}"
+        cli("run", "tsp-aco", "--method", "pathwise", "--budget", 14, *model.flags, *critic, *QUICK)
+    assert [request["model"] for request in cheap.requests] == ["cheap", "cheap"]
+    edge = cli.log("tsp-aco-1", "EdgeAdded")[-1]
+    shown = cli("show", "tsp-aco-1", edge["child"]).stdout
+    assert edge["rationale"] in shown
+    assert "Against its best parent" in shown

@@ -157,3 +157,10 @@ def test_a_program_that_always_kills_the_evaluator_costs_one_evaluation():
 def test_the_users_heuristic_is_candidate_0_outside_the_budget(method):
     run = Simulation({"method": method, "budget": 9}, start=power_law(1.2345)).run()
     assert (run.state.graph.candidates[0].status, len(run.state.graph.candidates)) == ("ok", 10)
+
+
+def test_a_budget_lowered_below_the_work_in_flight_is_still_exact():
+    run = Simulation({"method": "sample"})
+    run.deliver(run.in_flight.pop())
+    run.crash({"budget": 3})
+    assert run.run().state.budget.evaluations == 3

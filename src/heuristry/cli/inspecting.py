@@ -83,7 +83,7 @@ def show(
     candidate: Annotated[str, typer.Argument(metavar="CANDIDATE", help="Its number.")],
     as_json: common.Json = False,
 ) -> None:
-    """Show one candidate."""
+    """Show one candidate, its lineage, and what it changed."""
     from heuristry.report import documents, terminal
 
     state = _load(name)[0].state

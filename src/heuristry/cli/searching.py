@@ -22,7 +22,8 @@ app = typer.Typer()
 def run(
     task: common.TaskName,
     method: Annotated[
-        str | None, typer.Option(metavar="NAME", help="simpleevol (the default) or sample.")
+        str | None,
+        typer.Option(metavar="NAME", help="simpleevol (the default), pathwise or sample."),
     ] = None,
     model: common.Model = None,
     base_url: common.BaseUrl = None,

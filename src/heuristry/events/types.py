@@ -140,6 +140,28 @@ class EdgeAdded:
 
 
 @dataclass(frozen=True, slots=True)
+class FrontierSet:
+    """The nodes that the search goes on from, after `step` steps of a round.
+
+    In PathWise it is the population at step 0, and after that the pruned state.
+    """
+
+    round: int
+    step: int
+    members: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class IdeaRecorded:
+    """A plan for new candidates. Recording an idea again changes its status."""
+
+    idea: str
+    status: str
+    text: str
+    parents: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class NoteWritten:
     key: str
     author: str
@@ -159,6 +181,8 @@ Event = (
     | CandidateEvaluated
     | HeldOutScored
     | EdgeAdded
+    | FrontierSet
+    | IdeaRecorded
     | NoteWritten
 )
 

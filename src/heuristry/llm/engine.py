@@ -3,6 +3,7 @@
 import fcntl
 import functools
 import json
+import random
 import shutil
 from pathlib import Path
 from typing import Any
@@ -38,19 +39,29 @@ def quantise(folder: str, cache: Path) -> str:
 @functools.cache
 def _runner(cache: Path) -> Any:
     shards = sorted(file.name for file in cache.glob("*.uqff"))
-    return Runner(Which.Plain(str(cache), from_uqff=shards))
+    runner = Runner(Which.Plain(str(cache), from_uqff=shards))
+    # Its sampler takes no seed and always starts alike, so a resumed run would get its first
+    # replies again. Drawing some tokens first moves the stream along.
+    runner.send_chat_completion_request(_request("Count to 100.", random.randint(1, 24), 1.0))
+    return runner
+
+
+def _request(text: str, max_tokens: int, temperature: float, **grammar: str) -> Any:
+    return ChatCompletionRequest(
+        model="default",
+        messages=[{"role": "user", "content": text}],
+        max_tokens=max_tokens,
+        temperature=temperature,
+        top_p=0.95,
+        enable_thinking=False,
+        **grammar,
+    )
 
 
 def answer(cache: Path, prompt: Prompt, temperature: float) -> Reply:
     grammar = {"grammar": json.dumps(prompt.schema), "grammar_type": "json_schema"}
-    request = ChatCompletionRequest(
-        model="default",
-        messages=[{"role": "user", "content": prompt.text}],
-        max_tokens=prompt.max_tokens,
-        temperature=temperature,
-        top_p=0.95,
-        enable_thinking=False,
-        **(grammar if prompt.schema else {}),
+    request = _request(
+        prompt.text, prompt.max_tokens, temperature, **(grammar if prompt.schema else {})
     )
     response = _runner(cache).send_chat_completion_request(request)
     choice, usage = response.choices[0], response.usage

@@ -1,8 +1,9 @@
 """Turning replies into candidates, for every method."""
 
-from heuristry.events.types import CandidateProposed, EdgeAdded, Event, Origin, WorkOrdered
+from heuristry.events.types import CandidateProposed, Event, Origin, WorkOrdered
 from heuristry.messages import Reply
 from heuristry.methods.extraction import extract
+from heuristry.methods.method import Job, Request
 from heuristry.methods.programs import fingerprint
 from heuristry.projections.state import State
 
@@ -17,8 +18,13 @@ def read_candidate(state: State, order: WorkOrdered, reply: Reply) -> list[Event
     return [proposal(order.candidate, order.key, "model", code, description)]
 
 
-def derivation(order: WorkOrdered, parents: list[int | None], rationale: str) -> list[Event]:
-    """The edge to the order's candidate from those of `parents` that exist."""
-    assert order.candidate is not None
-    known = tuple(parent for parent in parents if parent is not None)
-    return [EdgeAdded(known, order.candidate, "derive", rationale)] if known else []
+def next_batch(state: State, job: str, size: int) -> list[Request]:
+    """The rest of a batch of independent candidates, or a new batch once the last is scored."""
+    first = state.work.next_candidate
+    issued = (first - 1) % size
+    if not issued and state.is_busy:
+        return []
+    return [Request(f"{job}/{first + n}", job) for n in range(size - issued)]
+
+
+FIRST_ATTEMPT = Job("generator", "templates/first.jinja", read_candidate, writes_candidate=True)

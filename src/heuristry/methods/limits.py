@@ -20,6 +20,12 @@ def room(state: State) -> int:
     return budget - state.budget.evaluations - reserved
 
 
+def room_to_retry(state: State) -> int:
+    """As `room`, for an order that holds a reservation, which a lowered budget may have voided."""
+    waiting = (order for order in state.work.open.values() if order.settled)
+    return room(state) + sum(writes_candidate(order.ordered) for order in waiting)
+
+
 def cost(model: Mapping[str, Any], input_tokens: int, output_tokens: int) -> float | None:
     if model["input_price"] is None:
         return None

@@ -70,6 +70,12 @@ class Method(Generic[SettingsT]):
         return sorted({job.role for job in self.jobs.values()})
 
 
+def strict_object(**properties: dict[str, Any]) -> dict[str, Any]:
+    """The JSON schema of an object, in the form that strict servers demand."""
+    closed = {"required": list(properties), "additionalProperties": False}
+    return {"type": "object", "properties": properties, **closed}
+
+
 def seed_for(state: State, *key: object) -> int:
     """A 31-bit seed that depends on the run's seed and the key alone."""
     text = "/".join(map(str, (state.settings["seed"], *key)))

@@ -45,6 +45,7 @@ def render(
             baseline=state.best.baseline,
             graph=state.graph,
             notes=state.memory.notes,
+            ideas=state.ideas,
             brief=brief,
             brevity=min(model["brevity"] + overflows, TERSEST),
         )

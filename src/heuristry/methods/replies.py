@@ -1,8 +1,11 @@
 """Taking a reply apart: the final answer, its fenced blocks and its prose."""
 
+import contextlib
+import json
 import re
 import textwrap
 from dataclasses import dataclass
+from typing import Any
 
 from heuristry.messages import Reply
 from heuristry.methods.method import UnusableError
@@ -62,6 +65,30 @@ def prose(reply: Reply, words: int) -> str:
     if not text.strip():
         raise UnusableError("The reply held only code, where prose was asked for.")
     return shorten(re.sub(r"\n{3,}", "\n\n", text).strip(), 2 * words)
+
+
+def json_object(reply: Reply, field: str) -> dict[str, Any]:
+    """The last JSON object that has `field`, even in the prose of a server that ignores schemas."""
+    answer, found = final_answer(reply), None
+    for start in [brace.start() for brace in re.finditer(r'\{\s*"', answer)][-200:]:
+        with contextlib.suppress(ValueError, RecursionError):
+            value = json.JSONDecoder(strict=False).raw_decode(answer, start)[0]
+            found = value if field in value else found
+    if found is None:
+        ending = "was cut off before the end of its" if reply.cut_off else "held no"
+        raise UnusableError(f'The reply {ending} JSON object with "{field}".')
+    # An escape such as \ud800 is valid JSON, but cannot be stored.
+    storable: dict[str, Any] = json.loads(
+        json.dumps(found, ensure_ascii=False).encode(errors="replace")
+    )
+    return storable
+
+
+def text_field(fields: Any, name: str, words: int) -> str:
+    text = fields.get(name) if isinstance(fields, dict) else None
+    if not isinstance(text, str) or not text.strip():
+        raise UnusableError(f'A "{name}" was missing or empty.')
+    return shorten(" ".join(text.split()), words)
 
 
 def shorten(text: str, words: int) -> str:

@@ -99,10 +99,10 @@ class Step:
         if job := self._method.jobs.get(request.job):
             if self._unaffordable or limits.trouble(state) or limits.reached(state, self.elapsed):
                 return
-            if job.writes_candidate and not earlier:
-                if limits.room(state) <= 0:
+            if job.writes_candidate:
+                if (limits.room_to_retry if earlier else limits.room)(state) <= 0:
                     return
-                candidate = state.work.next_candidate
+                candidate = candidate or state.work.next_candidate
             model = state.settings["models"][job.role]
             work = render(state, job, key, brief, earlier)
             reserved = limits.reservation(model, work)

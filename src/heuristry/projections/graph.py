@@ -1,9 +1,17 @@
-"""The candidates, their verdicts and the edges between them."""
+"""The candidates, their verdicts, the edges between them and the frontier."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from heuristry.events.types import CandidateEvaluated, CandidateProposed, EdgeAdded, Event, Origin
+from heuristry.events.types import (
+    CandidateEvaluated,
+    CandidateProposed,
+    EdgeAdded,
+    Event,
+    FrontierSet,
+    Origin,
+)
 from heuristry.messages import Status
 
 
@@ -31,9 +39,16 @@ class Graph:
     # By fingerprint: the first to arrive, which is the one scored, and the lowest id.
     scored_twin: dict[str, Candidate] = field(default_factory=dict)
     earliest_twin: dict[str, int] = field(default_factory=dict)
+    frontier: FrontierSet | None = None
+    # The entailment graph of the round that is under way.
+    round_nodes: set[int] = field(default_factory=set)
+    round_parents: set[int] = field(default_factory=set)
+
+    def pick(self, numbers: Iterable[int]) -> list[Candidate]:
+        return [self.candidates[number] for number in numbers]
 
     def in_order(self) -> list[Candidate]:
-        return [self.candidates[number] for number in sorted(self.candidates)]
+        return self.pick(sorted(self.candidates))
 
     def edges(self) -> list[EdgeAdded]:
         return [candidate.edge for candidate in self.in_order() if candidate.edge]
@@ -58,3 +73,9 @@ class Graph:
                 candidate.error, candidate.seconds = event.error, event.seconds
             case EdgeAdded():
                 self.candidates[event.child].edge = event
+                self.round_parents.update(event.parents)
+            case FrontierSet():
+                self.frontier = event
+                if event.step == 0:
+                    self.round_nodes, self.round_parents = set(), set()
+                self.round_nodes.update(event.members)

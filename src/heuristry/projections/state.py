@@ -16,6 +16,7 @@ from heuristry.events.types import (
 from heuristry.projections.best import Best
 from heuristry.projections.budget import Budget
 from heuristry.projections.graph import Graph
+from heuristry.projections.ideas import Ideas
 from heuristry.projections.memory import Memory
 from heuristry.projections.work import Work
 
@@ -32,12 +33,23 @@ class State:
         self.budget = Budget()
         self.graph = Graph()
         self.memory = Memory()
+        self.ideas = Ideas()
         self.best = Best(started.task["maximise"])
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether an order or a verdict is still to come."""
+        return bool(self.work.open or self.graph.unscored)
+
+    def ranked(self, numbers: Iterable[int]) -> list[int]:
+        """Best first, failures last, and ties by id."""
+        candidates = self.graph.candidates
+        return sorted(numbers, key=lambda n: (self.best.loss(candidates[n].objective), n))
 
     def apply(self, event: Event) -> None:
         if isinstance(event, RunAmended):
             self.settings = self.settings | event.changes
-        for projection in self.work, self.budget, self.graph, self.memory, self.best:
+        for projection in self.work, self.budget, self.graph, self.memory, self.ideas, self.best:
             projection.apply(event)
 
 

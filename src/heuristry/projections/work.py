@@ -26,6 +26,9 @@ class Work:
     fatal: str | None = None
     barren: int = 0  # Orders in a row that were to write a candidate, and did not.
 
+    def is_done(self, key: str) -> bool:
+        return key in self.orders and key not in self.open
+
     def in_flight(self) -> list[WorkOrdered]:
         return [order.ordered for order in self.open.values() if order.settled is None]
 

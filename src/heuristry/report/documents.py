@@ -7,6 +7,7 @@ from heuristry.events.codec import as_dict
 from heuristry.events.types import Commit, HeldOutScored
 from heuristry.projections.graph import Candidate
 from heuristry.projections.state import Record, State
+from heuristry.report import lineage
 
 Document = dict[str, Any]
 
@@ -53,11 +54,18 @@ def _closing(scored: HeldOutScored) -> Document:
 
 def candidate(state: State, found: Candidate) -> Document:
     names = "id", "origin", "description", "code", "status", "objective", "error", "seconds"
+    parents, directive = lineage.derivation(state, found)
     return {
         **{name: getattr(found, name) for name in names},
         "repeats": state.graph.repeats(found),
-        "parents": list(found.edge.parents) if found.edge else [],
-        "rationale": found.edge.rationale if found.edge else None,
+        "parents": list(parents),
+        "directive": directive,
+        "lineage": [
+            {"id": each.id, "objective": each.objective, "parents": list(of), "directive": why}
+            for each in lineage.ancestors(state, found)
+            for of, why in [lineage.derivation(state, each)]
+        ],
+        "diff": lineage.diff(state, found),
     }
 
 

@@ -12,7 +12,7 @@ def is_notable(event: types.Event) -> bool:
     """Whether someone watching a run would want to hear of it."""
     if isinstance(event, types.WorkSettled):
         return event.outcome in ("unusable", "unavailable") and event.cause != "fatal"
-    notable = types.BaselineScored, types.CandidateEvaluated, types.NoteWritten
+    notable = types.BaselineScored, types.CandidateEvaluated, types.IdeaRecorded, types.NoteWritten
     return isinstance(event, notable)
 
 
@@ -44,6 +44,12 @@ def _words(event: types.Event) -> str:
         case types.EdgeAdded():
             parents = ", ".join(f"#{parent}" for parent in event.parents)
             return f"#{event.child} from {parents} ({event.kind}): {event.rationale}"
+        case types.FrontierSet():
+            members = ", ".join(f"#{member}" for member in event.members)
+            return f"round {event.round}, step {event.step}: going on from {members}"
+        case types.IdeaRecorded():
+            parents = "".join(f" #{parent}" for parent in event.parents)
+            return f"idea {event.idea} ({event.status}){parents}: {event.text}"
         case types.NoteWritten():
             return f"{event.author} to {event.audience}: {event.text}"
 

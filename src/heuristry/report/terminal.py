@@ -11,6 +11,7 @@ from rich.text import Text
 from heuristry.messages import Verdict
 from heuristry.projections.graph import Candidate
 from heuristry.projections.state import Record, State
+from heuristry.report import lineage
 from heuristry.report.documents import Document
 from heuristry.report.text import against, dollars, inert, line, number
 
@@ -101,7 +102,7 @@ def _scores(record: Record, status: Document) -> None:
 
 
 def candidate(state: State, found: Candidate) -> None:
-    outcome = number(found.objective) if found.status == "ok" else found.status
+    outcome = _outcome(found)
     say(f"Candidate {found.id}: {outcome}" + (" (the best)" if found.id == state.best.id else ""))
     say(found.description)
     if found.error:
@@ -110,6 +111,20 @@ def candidate(state: State, found: Candidate) -> None:
         say(f"It repeats candidate {twin}.")
     say()
     source(found.code)
+    if ancestors := lineage.ancestors(state, found):
+        say("\nLineage:")
+        rows = []
+        for each in found, *ancestors:
+            parents, directive = lineage.derivation(state, each)
+            names = " ".join(f"#{parent}" for parent in parents)
+            rows.append([f"#{each.id}", _outcome(each), names or "-", directive or "-"])
+        table(["candidate", "score", "parents", "directive"], rows)
+        say("\nAgainst its best parent:")
+        source(lineage.diff(state, found) or "No change.", "diff")
+
+
+def _outcome(found: Candidate) -> str:
+    return number(found.objective) if found.status == "ok" else found.status
 
 
 def verdict(found: Verdict) -> None:

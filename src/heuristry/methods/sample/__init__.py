@@ -5,8 +5,8 @@ It is the yardstick for the other methods: did searching beat asking?
 
 from pydantic import Field
 
-from heuristry.methods.candidates import read_candidate
-from heuristry.methods.method import Decisions, Job, Method, MethodSettings, Request
+from heuristry.methods.candidates import FIRST_ATTEMPT, next_batch
+from heuristry.methods.method import Decisions, Method, MethodSettings
 from heuristry.projections.state import State
 
 
@@ -15,11 +15,7 @@ class Settings(MethodSettings):
 
 
 def decide(state: State, settings: Settings) -> Decisions:
-    first = state.work.next_candidate
-    issued = (first - 1) % settings.batch
-    if not issued and (state.work.open or state.graph.unscored):
-        return []
-    return [Request(f"write/{first + n}", "write") for n in range(settings.batch - issued)]
+    return next_batch(state, "write", settings.batch)
 
 
 SAMPLE = Method(
@@ -27,7 +23,5 @@ SAMPLE = Method(
     revision=1,
     settings=Settings,
     decide=decide,
-    jobs={
-        "write": Job("generator", "templates/first.jinja", read_candidate, writes_candidate=True)
-    },
+    jobs={"write": FIRST_ATTEMPT},
 )

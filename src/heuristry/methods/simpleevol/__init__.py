@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from heuristry.events.types import Event, NoteWritten, WorkOrdered
+from heuristry.events.types import EdgeAdded, Event, NoteWritten, WorkOrdered
 from heuristry.messages import Reply
-from heuristry.methods.candidates import derivation, read_candidate
+from heuristry.methods.candidates import read_candidate
 from heuristry.methods.method import Decisions, Job, Method, MethodSettings, Request, draws
 from heuristry.methods.replies import prose
 from heuristry.projections.state import State
@@ -21,7 +21,7 @@ class Settings(MethodSettings):
 
 
 def decide(state: State, settings: Settings) -> Decisions:
-    if state.work.open or state.graph.unscored:
+    if state.is_busy:
         return []
     notes = state.memory.latest.get("generator")
     attempts = _attempts_since(state, notes)
@@ -54,9 +54,12 @@ def _cue(state: State, notes: str | None) -> str | None:
 
 
 def _read_attempt(state: State, order: WorkOrdered, reply: Reply) -> list[Event]:
-    brief = order.brief
-    edge = derivation(order, [brief["best"], brief["failed"]], brief["cue"] or "improve")
-    return [*read_candidate(state, order, reply), *edge]
+    """A candidate derives from those whose code its prompt showed."""
+    events, brief = read_candidate(state, order, reply), order.brief
+    parents = tuple(brief[name] for name in ("best", "failed") if brief[name] is not None)
+    if parents and order.candidate:
+        events.append(EdgeAdded(parents, order.candidate, "derive", brief["cue"] or "improve"))
+    return events
 
 
 def _read_notes(state: State, order: WorkOrdered, reply: Reply) -> list[Event]:

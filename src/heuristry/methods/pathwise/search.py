@@ -1,0 +1,164 @@
+"""PathWise's decisions: rounds that renew the population, made of steps that grow the graph."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import Field
+
+from heuristry.events.types import EdgeAdded, FrontierSet
+from heuristry.methods import limits
+from heuristry.methods.candidates import next_batch
+from heuristry.methods.method import Decisions, MethodSettings, Request, draws
+from heuristry.projections.state import State
+
+PHRASES = 6  # Each role's template has this many.
+
+
+class Settings(MethodSettings):
+    population: int = Field(6, ge=1, le=100, description="Nodes that a round starts from.")
+    actions: int = Field(2, ge=1, le=10, description="Actions that the policy gives a step.")
+    rollouts: int = Field(2, ge=1, le=10, description="Candidates written for an action.")
+    steps: int = Field(3, ge=1, description="The most steps in a round.")
+    policy_critic: bool = Field(True, description="Reflect on the policy's choices.")
+    world_model_critic: bool = Field(True, description="Reflect on the rollouts' code.")
+    phrases: bool = Field(True, description="Add exploratory phrases to prompts.")
+    phrase_start: float = Field(0.5, ge=0, le=1, description="Their chance at the start.")
+    phrase_end: float = Field(0.25, ge=0, le=1, description="Their chance at the budget's end.")
+    shuffle: bool = Field(True, description="Show the state in random order, not best first.")
+
+
+def decide(state: State, settings: Settings) -> Decisions:
+    frontier = state.graph.frontier
+    if frontier is None:
+        return _first_population(state, settings)
+    if frontier.step:
+        critiques = _critiques(state, settings, f"{frontier.round}.{frontier.step}")
+        if any(not state.work.is_done(request.key) for request in critiques):
+            return critiques
+        if frontier.step >= settings.steps or len(frontier.members) == 1:
+            return [_next_population(state, settings, frontier)]
+
+    step = f"{frontier.round}.{frontier.step + 1}"
+    if not state.work.is_done(f"policy/{step}"):
+        return [_policy(state, settings, step, frontier)]
+    missing = [
+        each for each in _rollouts(state, settings, step) if each.key not in state.work.orders
+    ]
+    if missing and limits.room(state) > 0:
+        return missing
+    if state.is_busy:
+        return []
+    return _transition(state, settings, step, frontier)
+
+
+def _first_population(state: State, settings: Settings) -> Decisions:
+    """Write batches until one holds a valid candidate."""
+    issued = state.work.next_candidate - 1
+    is_whole = issued and (issued % settings.population == 0 or limits.room(state) <= 0)
+    if not is_whole or state.is_busy or state.best.id is None:
+        return next_batch(state, "initial", settings.population)
+    valid = _valid(state, state.graph.candidates)
+    return [FrontierSet(1, 0, tuple(valid[: settings.population]))]
+
+
+def _next_population(state: State, settings: Settings, frontier: FrontierSet) -> FrontierSet:
+    """The best leaves, and then the best of the other nodes."""
+    graph = state.graph
+    leaves_first = sorted(state.ranked(graph.round_nodes), key=graph.round_parents.__contains__)
+    return FrontierSet(frontier.round + 1, 0, tuple(leaves_first[: settings.population]))
+
+
+def _policy(state: State, settings: Settings, step: str, frontier: FrontierSet) -> Request:
+    key = f"policy/{step}"
+    progress = state.budget.evaluations / state.settings["budget"]
+    brief = {
+        "step": step,
+        "progress": progress,
+        "nodes": _shown(state, settings, key, frontier.members),
+        "reflection": state.memory.latest.get("policy"),
+        "phrase": _phrase(state, settings, key, progress),
+    }
+    return Request(key, "policy", brief)
+
+
+def _rollouts(state: State, settings: Settings, step: str) -> list[Request]:
+    """Each action's first rollout comes before any second, in case the budget runs out."""
+    progress = _policy_brief(state, step)["progress"]
+    requests = []
+    for rollout in range(1, settings.rollouts + 1):
+        for idea in action_ids(step, settings.actions):
+            key = f"rollout/{idea}.{rollout}"
+            brief = {
+                "idea": idea,
+                "reflection": state.memory.latest.get("world_model"),
+                "phrase": _phrase(state, settings, key, progress),
+            }
+            requests.append(Request(key, "rollout", brief))
+    return requests
+
+
+def _transition(state: State, settings: Settings, step: str, frontier: FrontierSet) -> Decisions:
+    """The best rollout replaces its parents. The run's best node always stays."""
+    written = _written(state, settings, step)
+    valid = _valid(state, written)
+    if not valid:
+        return [FrontierSet(frontier.round, frontier.step + 1, frontier.members)]
+    winner, action = valid[0], state.ideas[written[valid[0]]]
+    assert state.best.id is not None
+    members = set(frontier.members) - set(action.parents) | {winner, state.best.id}
+    return [
+        EdgeAdded(action.parents, winner, "derive", action.text),
+        FrontierSet(frontier.round, frontier.step + 1, tuple(state.ranked(members))),
+    ]
+
+
+def _critiques(state: State, settings: Settings, step: str) -> list[Request]:
+    written = _written(state, settings, step)
+    ranked, requests = state.ranked(written), []
+    if written and settings.policy_critic:
+        key = f"policy_critic/{step}"
+        actions = {
+            idea: tuple(number for number in ranked if written[number] == idea)
+            for idea in action_ids(step, settings.actions)
+        }
+        nodes = _shown(state, settings, key, _policy_brief(state, step)["nodes"])
+        requests.append(Request(key, "policy_critic", {"nodes": nodes, "actions": actions}))
+    if written and settings.world_model_critic:
+        brief = {"best": ranked[0], "worst": ranked[-1]}
+        requests.append(Request(f"world_model_critic/{step}", "world_model_critic", brief))
+    return requests
+
+
+def action_ids(step: str, count: int) -> list[str]:
+    return [f"{step}.{action}" for action in range(1, count + 1)]
+
+
+def _written(state: State, settings: Settings, step: str) -> dict[int, str]:
+    """The step's candidates, each with the action that it followed."""
+    orders = (state.work.orders.get(request.key) for request in _rollouts(state, settings, step))
+    return {
+        order.ordered.candidate: order.ordered.brief["idea"]
+        for order in orders
+        if order and order.ordered.candidate in state.graph.candidates
+    }
+
+
+def _valid(state: State, numbers: Iterable[int]) -> list[int]:
+    return [n for n in state.ranked(numbers) if state.graph.candidates[n].status == "ok"]
+
+
+def _policy_brief(state: State, step: str) -> dict[str, Any]:
+    return state.work.orders[f"policy/{step}"].ordered.brief
+
+
+def _shown(state: State, settings: Settings, key: str, nodes: Iterable[int]) -> tuple[int, ...]:
+    shown = state.ranked(nodes)
+    if settings.shuffle:
+        draws(state, key, "shuffle").shuffle(shown)
+    return tuple(shown)
+
+
+def _phrase(state: State, settings: Settings, key: str, progress: float) -> int | None:
+    draw = draws(state, key, "phrase")
+    chance = settings.phrase_start + (settings.phrase_end - settings.phrase_start) * progress
+    return draw.randrange(PHRASES) if settings.phrases and draw.random() < chance else None

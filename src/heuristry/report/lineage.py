@@ -1,0 +1,37 @@
+"""Where a candidate came from."""
+
+import difflib
+
+from heuristry.projections.graph import Candidate
+from heuristry.projections.state import State
+
+
+def derivation(state: State, candidate: Candidate) -> tuple[tuple[int, ...], str | None]:
+    """Its parents and its directive. A rollout that lost has both, though it has no edge."""
+    if candidate.edge:
+        return candidate.edge.parents, candidate.edge.rationale
+    order = state.work.orders.get(candidate.key)
+    idea = state.ideas.get(order.ordered.brief.get("idea", "")) if order else None
+    return (idea.parents, idea.text) if idea else ((), None)
+
+
+def ancestors(state: State, candidate: Candidate) -> list[Candidate]:
+    """Newest first."""
+    found: set[int] = set()
+    waiting = list(derivation(state, candidate)[0])
+    while waiting:
+        if (number := waiting.pop()) not in found:
+            found.add(number)
+            waiting += derivation(state, state.graph.candidates[number])[0]
+    return state.graph.pick(sorted(found, reverse=True))
+
+
+def diff(state: State, candidate: Candidate) -> str | None:
+    """Against its best parent, if it has any."""
+    parents = state.ranked(derivation(state, candidate)[0])
+    if not parents:
+        return None
+    old, new = state.graph.candidates[parents[0]].code.splitlines(), candidate.code.splitlines()
+    return "\n".join(
+        difflib.unified_diff(old, new, f"#{parents[0]}", f"#{candidate.id}", lineterm="")
+    )
