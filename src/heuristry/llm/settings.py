@@ -53,7 +53,7 @@ def is_local(name: str) -> bool:
 def completed(model: ModelSettings, default_url: str) -> ModelSettings:
     """The settings with the endpoint, prices and defaults that the model's name implies."""
     if is_local(model.name):
-        small = {"max_tokens": 500, "brevity": 1, "temperature": 0.8}
+        small = {"max_tokens": 800, "brevity": 1, "temperature": 0.8}
         given = model.model_dump(exclude_unset=True)
         free = {"base_url": None, "input_price": 0.0, "output_price": 0.0}
         return ModelSettings.model_validate(small | given | free)
