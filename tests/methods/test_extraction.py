@@ -38,6 +38,7 @@ def result_of(text, cut_off=False):
         f"{DRAFT}\nOn second thought:\n{BLOCK}",
         f"{BLOCK}\nUse it so:\n```python\nprint(heuristics(undefined))\n```",
         f"{BLOCK}\nA test:\n```python\ndef test(d):\n    assert heuristics(d)\n```",
+        f'{BLOCK}\n```python\ndef heuristics(d):\n    """The signature again."""\n```',
         f"```\n{FINAL}```",
         f"~~~py\n{FINAL}~~~",
         f"Here it is: ```Python\n{FINAL.rstrip()}```",

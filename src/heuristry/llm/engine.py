@@ -54,6 +54,8 @@ def _request(text: str, max_tokens: int, temperature: float, **grammar: str) -> 
         temperature=temperature,
         top_p=0.95,
         enable_thinking=False,
+        # After its code, a small model tends to start over until it runs out of tokens.
+        stop_seqs=["\n```\n"],
         **grammar,
     )
 
@@ -71,7 +73,7 @@ def answer(cache: Path, prompt: Prompt, temperature: float) -> Reply:
     )
 
 
-def _dispatch(request: tuple[Any, ...]) -> object:
+def _dispatch(request: tuple[Any, ...], _notify: object) -> object:
     name, *arguments = request
     actions: dict[str, Any] = {"download": download, "quantise": quantise, "answer": answer}
     try:

@@ -22,6 +22,7 @@ def extract(reply: Reply, function: str, arity: int) -> tuple[str, str]:
         parts = [piece for part in parts for piece in _unfenced(part)]
     blocks = [part for part in parts if isinstance(part, Block)]
     defining = [block for block in blocks if _DEFINITION.search(block.text)]
+    defining = [block for block in defining if not programs.is_stub(block.text)]
     named = [block for block in defining if f"def {function}" in block.text]
     if not defining or (reply.cut_off and not named and not blocks[-1].closed):
         ending = "was cut off before" if reply.cut_off else "held no code block with"

@@ -32,6 +32,17 @@ def parse(code: str) -> ast.Module | None:
         return None
 
 
+def is_stub(code: str) -> bool:
+    """Whether no function has a body, as when a model echoes the signature that it was given."""
+    tree = parse(code)
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)] if tree else []
+    return bool(functions) and all(
+        isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
+        for function in functions
+        for line in function.body
+    )
+
+
 def fingerprint(code: str) -> str:
     """Equal for programs that differ only in formatting, comments and docstrings."""
     if tree := parse(code):
