@@ -64,7 +64,7 @@ def check(instance: Instance, values: object) -> Check:
     if not arrays.is_milp:
         with scip_calls.point(instance.scip, instance.addresses, x) as point:
             violations += _nonlinear(instance, point)
-            scip_agrees = point.passes()
+            scip_agrees = not _beyond_tolerance(violations) and point.passes()
             if instance.objective_term is not None:
                 objective += point.activity(instance.objective_term)
 

@@ -17,6 +17,8 @@ from heuristry.tasks.mip import model_text, scip_calls
 from heuristry.tasks.mip.toolkit import Arrays
 
 _CHECKABLE = {"linear", "nonlinear", "SOS1", "SOS2", "indicator", "bounddisjunction"}
+# The readers split an indicator's equation or range in two, and mark the halves' names.
+_INDICATOR_HALF = re.compile(r"^ind[lr]hs_|_eqneg$")
 _SCIP_ERROR = re.compile(r"ERROR: (?!Error <-?\d+>)(.*)|^(Syntax error.*)", re.M)
 
 
@@ -119,8 +121,7 @@ class Instance:
         rows = [self.scip.getLinearConsIndicator(c) for c in indicators]
         sides = [self._sides(row) for row in rows]
         return Indicators(
-            # The readers split an equation in two.
-            [c.name.removesuffix("_eqneg") for c in indicators],
+            [_INDICATOR_HALF.sub("", c.name) for c in indicators],
             [self._column(name) for name, _ in conditions],
             [value for _, value in conditions],
             self.arrays.matrix(self.scip, rows),

@@ -4,12 +4,16 @@ import gzip
 import io
 import re
 import zlib
+from xml.parsers import expat
 
 from heuristry.tasks.mip import mps
 
 SUFFIXES = (".mps", ".lp", ".nl", ".osil")
-MAX_PLAIN_BYTES = 1024 * 2**20
+MAX_PLAIN_BYTES = 512 * 2**20
 
+_LP_START = re.compile(r"\s*((min|max)(imize|imum)?|subject\s+to|s\.?t\.?)\s", re.I)
+_LP_BRITISH = re.compile(r"\A(\s*(?:minim|maxim))ise\b", re.I)
+_LP_USER_CUTS = re.compile(r"^[ \t]*user[ \t]+cuts\b", re.I | re.M)
 _LP_END = re.compile(r"(^|\s)end\s*\Z", re.I)
 _LP_COMMENT = re.compile(r"\\.*")
 _LP_FEATURES = re.compile(
@@ -17,6 +21,15 @@ _LP_FEATURES = re.compile(
     r"|\b(multi-objectives)\b",
     re.I | re.M,
 )
+_OSIL_SECTIONS = {
+    "variables",
+    "objectives",
+    "constraints",
+    "linearConstraintCoefficients",
+    "quadraticCoefficients",
+    "nonlinearExpressions",
+    "specialOrderedSets",
+}
 
 
 def plain(name: str, content: bytes) -> tuple[str, bytes]:
@@ -41,9 +54,11 @@ def plain(name: str, content: bytes) -> tuple[str, bytes]:
     if suffix == ".mps":
         text = mps.vetted(text)
     elif suffix == ".lp":
-        _vet_lp(text)
+        text = _vetted_lp(text)
     elif suffix == ".nl":
         _vet_nl(text)
+    else:
+        _vet_osil(text)
     return stem + suffix, (text.rstrip() + "\n").encode()
 
 
@@ -62,12 +77,40 @@ def _unzipped(content: bytes) -> bytes:
     )
 
 
-def _vet_lp(text: str) -> None:
+def _vetted_lp(text: str) -> str:
     text = _LP_COMMENT.sub("", text)
     if feature := _LP_FEATURES.search(text):
         raise ValueError(f"it has {feature[0].strip()!r}, which cannot be checked")
+    # SCIP skips all that precedes the first keyword it knows, even a whole objective.
+    text = _LP_BRITISH.sub(r"\1ize", text, 1)
+    if not _LP_START.match(text):
+        raise ValueError("it does not open with Minimize or Maximize, as CPLEX LP format does")
     if not _LP_END.search(text.rstrip()[-5:]):
         raise ValueError("it does not close with End, so it is cut short or not in CPLEX LP format")
+    # SCIP takes the last constraint before this heading for a cut, and would not enforce it.
+    return _LP_USER_CUTS.sub("Lazy Constraints", text)
+
+
+def _vet_osil(text: str) -> None:
+    """SCIP skips sections that it does not know, and can crash on XML that is cut short."""
+    path: list[str] = []
+
+    def enter(tag: str, attributes: dict[str, str]) -> None:
+        if path[-1:] == ["instanceData"] and tag not in _OSIL_SECTIONS:
+            raise ValueError(f"it has <{tag}>, which cannot be checked")
+        if tag == "objectives" and int(attributes.get("numberOfObjectives", 1)) > 1:
+            raise ValueError("it has several objectives, which cannot be checked")
+        if tag == "obj" and float(attributes.get("weight", 1)) != 1:
+            raise ValueError("its objective has a weight, which cannot be checked")
+        path.append(tag)
+
+    parser = expat.ParserCreate()
+    parser.StartElementHandler = enter
+    parser.EndElementHandler = lambda _: path.pop()
+    try:
+        parser.Parse(text, True)
+    except expat.ExpatError as error:
+        raise ValueError(f"it is cut short or is not well-formed XML ({error})") from None
 
 
 def _vet_nl(text: str) -> None:
@@ -82,4 +125,6 @@ def _vet_nl(text: str) -> None:
     for segment, promised in zip("JG", header[7], strict=False):
         sizes = re.findall(rf"^{segment}\d+[ \t]+(\d+)", text, re.M)
         if sum(map(int, sizes)) != int(promised):
-            raise ValueError("it has fewer or more coefficients than its header states")
+            raise ValueError("it is cut short, or its header miscounts its coefficients")
+    if not text.rstrip(" \t").endswith("\n"):
+        raise ValueError("its last line has no line break, so it may be cut short")

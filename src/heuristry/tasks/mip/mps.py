@@ -1,13 +1,21 @@
-"""Vets MPS text for SCIP, whose reader takes "0,5" as 0 and loses names that hold spaces."""
+"""Prepares MPS text for SCIP, whose reader takes "0,5" as 0 and loses names with spaces."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 _NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)", re.I | re.ASCII)
+_NAME = re.compile(r"^NAME.*\n", re.M)
+_SENSE = re.compile(r"^OBJSEN(?:SE)?\s+((?i:max|min))\w*[ \t]*\n", re.M)
+_AFTER_COLUMNS = re.compile(r"^(?=RANGES|BOUNDS|SOS|INDICATORS|Q[A-Z]+|ENDATA)", re.M)
+_QUADRATIC = re.compile(r"^(QUADOBJ|QMATRIX|QCMATRIX|QSECTION)", re.M)
+_ENDATA = re.compile(r"^ENDATA", re.M)
 _ROW_SECTIONS = {"ROWS", "LAZYCONS", "USERCUTS"}
 _TERM_SECTIONS = {"QUADOBJ", "QMATRIX", "QCMATRIX"}
-_DATA_SECTIONS = _ROW_SECTIONS | _TERM_SECTIONS | {"COLUMNS", "RHS", "RANGES", "BOUNDS"}
-_OTHER_SECTIONS = {"NAME", "OBJSENSE", "OBJSEN", "OBJNAME", "SOS", "INDICATORS", "ENDATA"}
+_LOGICAL_SECTIONS = {"SOS", "INDICATORS"}
+_DATA_SECTIONS = {"COLUMNS", "RHS", "RANGES", "BOUNDS"}.union(
+    _ROW_SECTIONS, _TERM_SECTIONS, _LOGICAL_SECTIONS
+)
+_OTHER_SECTIONS = {"NAME", "OBJSENSE", "OBJSEN", "OBJNAME"}
 _FEATURES = {
     "GENCONS": "general constraints",
     "PWLOBJ": "a piecewise-linear objective",
@@ -25,35 +33,28 @@ class MpsError(ValueError):
 
 
 def vetted(text: str) -> str:
-    """The same model, with underscores for spaces in names. Raises ValueError if it is damaged."""
-    lines = text.split("\n")
-    if not any(line.startswith("ENDATA") for line in reversed(lines)):
+    """The same model in free format, with underscores for spaces in names.
+
+    Raises ValueError if it is damaged.
+    """
+    if not (end := _ENDATA.search(text)):
         raise ValueError("it has no ENDATA line, so it is cut short or is not an MPS file")
+    if _QUADRATIC.search(text, end.end()):
+        raise ValueError("it has a quadratic section after ENDATA, which cannot be read")
+    lines = text[: end.start()].split("\n")
     try:
-        for _ in _records(lines, str.split):
-            pass
+        body = _free_format(lines, str.split)
     except MpsError as as_free:
         try:
-            # Tabs keep a reader from taking the result for fixed format again.
-            for index, fields in _records(lines, _fixed_fields):
-                lines[index] = " " + "\t".join(fields)
+            body = _free_format(lines, _fixed_fields)
         except MpsError as as_fixed:
             raise max(as_free, as_fixed, key=lambda error: error.line) from None
-        return "\n".join(lines)
-    return text
+    return _in_order(body + "ENDATA\n")
 
 
-def _fixed_fields(line: str) -> list[str]:
-    fields = [line[start:end].strip() for start, end in _FIXED_FIELDS]
-    if " ".join(fields).split() != line.split():
-        return line.split()
-    return [field.replace(" ", "_") for field in fields if field]
-
-
-def _records(
-    lines: list[str], split: Callable[[str], list[str]]
-) -> Iterator[tuple[int, list[str]]]:
-    """The index and fields of each data line, once they are known to be sound."""
+def _free_format(lines: list[str], split: Callable[[str], list[str]]) -> str:
+    """Single spaces keep SCIP from guessing, line by line, that the format is fixed."""
+    lines = lines.copy()
     section = ""
     rows: set[str] = set()
     vectors: dict[str, str] = {}
@@ -62,13 +63,31 @@ def _records(
             continue
         if not line[0].isspace():
             section = _section(index + 1, line, section)
-            if section == "ENDATA":
-                return
         elif section in _DATA_SECTIONS:
             fields = split(_without_comment(line))
             if problem := _problem(section, fields, rows, vectors):
                 raise MpsError(index + 1, f"({' '.join(line.split()):.80}) {problem}")
-            yield index, fields
+            lines[index] = " " + " ".join(fields)
+            if " $" in lines[index]:
+                raise MpsError(index + 1, "has a name that begins with a dollar sign; rename it")
+    return "\n".join(lines)
+
+
+def _in_order(text: str) -> str:
+    """Unlike other solvers, SCIP needs NAME first, OBJSENSE next and an RHS section."""
+    name, sense = _NAME.search(text), _SENSE.search(text)
+    head = name[0] if name else "NAME\n"
+    if sense:
+        head += f"OBJSENSE\n {sense[1].upper()}\n"
+    text = head + _SENSE.sub("", _NAME.sub("", text, 1), 1)
+    return text if "\nRHS" in text else _AFTER_COLUMNS.sub("RHS\n", text, 1)
+
+
+def _fixed_fields(line: str) -> list[str]:
+    fields = [line[start:end].strip() for start, end in _FIXED_FIELDS]
+    if " ".join(fields).split() != line.split():
+        return line.split()
+    return [field.replace(" ", "_") for field in fields if field]
 
 
 def _section(number: int, line: str, previous: str) -> str:
@@ -95,6 +114,8 @@ def _problem(
     count = len(fields)
     named: list[str] = []
     vector = None
+    if section in _LOGICAL_SECTIONS:
+        return None
     if section in _ROW_SECTIONS:
         if count == 6 and fields[0] == "N":
             return "declares one of several objectives, which cannot be checked"

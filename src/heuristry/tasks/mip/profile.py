@@ -32,7 +32,7 @@ def profile(instance: Instance) -> str:
     }
     special = {
         "nonlinear": len(instance.nonlinear),
-        "indicator": len(instance.indicators.names),
+        "indicator": len(set(instance.indicators.names)),
         "SOS1": sum(sos.order == 1 for sos in instance.sos),
         "SOS2": sum(sos.order == 2 for sos in instance.sos),
         "semi-continuous": len(instance.semicontinuous),

@@ -56,8 +56,9 @@ class Point:
     def passes(self) -> bool:
         """SCIP's own verdict, on the constraints whose check flag is set."""
         feasible = c_uint()
-        _succeed(_check(self._scip, self._solution, byref(feasible), False, False))
-        return bool(feasible.value)
+        # In a model that has not been solved, a violated SOS shows as an error code.
+        code = _check(self._scip, self._solution, byref(feasible), False, False)
+        return bool(code == _OKAY and feasible.value)
 
 
 def addresses(variables: list[Any]) -> Any:

@@ -11,7 +11,7 @@ _NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 _ENTRY = re.compile(rf"(.*?\S)\s+({_NUMBER})(?:\s+\(obj:[^()]*\))?", re.ASCII)
 _HEADER = re.compile(r"=obj=(\s|$)|objective value:|solution status:|#\s*objective value", re.I)
 _NO_SOLUTION = re.compile(r"=infeas=|no solution available", re.I)
-_HIGHS_COLUMNS = re.compile(r"# Columns (-?)(\d{1,12})")
+_HIGHS_COLUMNS = re.compile(r"# Columns (-?)(\d{1,12})( sparse)?")
 
 # A line's number, and its text.
 _Line = tuple[int, str]

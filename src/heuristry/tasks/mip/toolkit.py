@@ -77,8 +77,7 @@ class Arrays:
         constraints = scip.getConss()
         indicators = [c for c in constraints if c.getConshdlrName() == "indicator"]
         conditional = {scip.getLinearConsIndicator(c).ptr() for c in indicators}
-        linear = [c for c in constraints if c.isLinear() and c.isChecked()]
-        linear = [c for c in linear if c.ptr() not in conditional]
+        linear = [c for c in constraints if c.isLinear() and c.ptr() not in conditional]
 
         self.maximise: bool = scip.getObjectiveSense() == "maximize"
         self.is_milp = all(c.isLinear() for c in constraints)
