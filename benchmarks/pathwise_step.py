@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from heuristry import api
+from heuristry import launching
 from heuristry.events.store import Store
 from heuristry.events.types import WorkOrdered
 
@@ -43,7 +43,7 @@ def main():
     with ScriptedModel(slowly) as model, Store() as store:
         options = {"method.name": "pathwise", "model.name": "scripted", "model.base_url": model.url}
         options["budget"] = 6 + 4 * (STEPS + 1)
-        asyncio.run(api.start(store, "tsp-aco", options, None, None, watch))
+        asyncio.run(launching.start(store, "tsp-aco", options, None, None, watch))
     step = statistics.median(later - start for start, later in itertools.pairwise(starts))
     print(f"A step of 7 calls and 4 evaluations takes {step / CALL_SECONDS:.2f} call times.")
 

@@ -12,11 +12,11 @@ import redis
 from machine import Cli, lacking, wait_for
 from scripted import ScriptedModel
 
+from heuristry import planning
 from heuristry.errors import TaskError
 from heuristry.events import server
 from heuristry.events.store import Store
 from heuristry.messages import Trial
-from heuristry.planning import trial_spec
 from heuristry.sandbox.host import Sandbox
 from heuristry.sandbox.wire import Limits
 from heuristry.tasks.evaluator import Evaluator
@@ -119,7 +119,7 @@ def evaluate(tmp_path_factory):
 
         def score(task, code, split="train", seed=0, sandbox=None, **settings):
             options = {f"task.{name}": value for name, value in settings.items()}
-            spec, _ = trial_spec(task, options | ({"sandbox": sandbox} if sandbox else {}))
+            spec, _ = planning.trial(task, options | ({"sandbox": sandbox} if sandbox else {}))
             with pytest.MonkeyPatch.context() as lasting:  # The workers outlive the test's folder.
                 lasting.setenv("TMPDIR", str(folder))
                 lasting.setenv("OPENAI_API_KEY", "sk-not-for-candidates")

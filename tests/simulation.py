@@ -8,10 +8,13 @@ import scripted
 
 from heuristry import planning
 from heuristry.events import codec
+from heuristry.events.types import BaselineScored, RunAmended
 from heuristry.messages import Prompt, Reply, Verdict
+from heuristry.methods.candidates import proposal
 from heuristry.methods.step import Step
 from heuristry.options import flatten
-from heuristry.projections.state import Record
+from heuristry.projections.state import Record, State
+from heuristry.tasks.worker import bench_for
 
 MODEL = {
     "model": "scripted",
@@ -33,16 +36,28 @@ def verdict_by_code(trial):
 
 
 @functools.cache
-def _opening(options, start):
-    return planning.opening("tsp-aco", dict(options), start)
+def _description(task):
+    spec = planning.trial(task, {})[0]
+    return {"kind": spec.kind, "name": spec.name, "files": {}, "origin": None} | bench_for(
+        spec
+    ).describe()
+
+
+def started(options, task="tsp-aco"):
+    return planning.plan(task, flatten(options)).started(_description(task))
 
 
 class Simulation:
-    def __init__(self, options=None, reply=reply_by_seed, verdict=verdict_by_code, start=None):
+    def __init__(
+        self, options=None, reply=reply_by_seed, verdict=verdict_by_code, start=None, task="tsp-aco"
+    ):
         self.reply, self.verdict = reply, verdict
         self.entries, self.blobs, self.in_flight, self.calls = [], {}, [], []
         self.elapsed = 0.0
-        self._store(_opening(tuple(flatten(MODEL | (options or {})).items()), start))
+        opening = started(MODEL | (options or {}), task)
+        first = [proposal(State(opening), 0, "start", "start", start, "Mine.")] if start else []
+        baseline = [BaselineScored(6.5, 0.0)] if task == "tsp-aco" else []
+        self._store([opening, *baseline, *first])
         self.crash()
 
     @property
@@ -66,12 +81,14 @@ class Simulation:
     def crash(self, changes=None):
         """Forget all but the log, and resume from it."""
         self.record, self.in_flight = Record.of(codec.decode(self.entries)), []
-        self._step(lambda step: step.resume(1, changes or {}))
+        self._step(lambda step: step.resume(1, [RunAmended(changes)] if changes else []))
 
     def deliver(self, dispatch):
         is_call = isinstance(dispatch.work, Prompt)
         result = (self.reply if is_call else self.verdict)(dispatch.work)
-        self._step(lambda step: step.settle(dispatch.order.key, dispatch.order.attempt, result))
+        order = dispatch.order
+        for each in result if isinstance(result, list) else [result]:
+            self._step(lambda step, each=each: step.settle(order.key, order.attempt, each))
 
     def run(self, shuffle=0, crashes=0.0):
         draw = random.Random(shuffle)

@@ -1,111 +1,191 @@
-"""Starting, resuming and evaluating."""
+"""The Python API. Each blocking function has an `_async` twin, and works in a notebook too."""
 
+import asyncio
+import concurrent.futures
 import contextlib
-import itertools
-from collections.abc import Callable
-from typing import Any
+import functools
+from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
 
-import structlog
-
-from heuristry import planning, runs
-from heuristry.actors.team import Team
-from heuristry.errors import FencedError, HeuristryError, InputError
-from heuristry.events.log import Log
+from heuristry import evaluating, launching, runs
+from heuristry.errors import HeuristryError
 from heuristry.events.store import Store
-from heuristry.events.types import Commit, RunStarted
-from heuristry.events.writer import Writer
-from heuristry.messages import Setback, Trial, Verdict
-from heuristry.options import Options, require_known
-from heuristry.projections.state import Record, State
-from heuristry.tasks.catalogue import TaskSpec
-from heuristry.tasks.evaluator import Evaluator
-from heuristry.tasks.task import SPLITS
+from heuristry.events.types import Commit
+from heuristry.options import flatten
+from heuristry.projections.state import Record
+from heuristry.report import documents
+from heuristry.report.documents import Document
 
-Watcher = Callable[[str, Record, Commit], None]
-
-_log = structlog.get_logger()
+P = ParamSpec("P")
+T = TypeVar("T")
+Place = str | PathLike[str]
+Listener = Callable[[Document], object]
 
 
-async def start(
-    store: Store, task: str, options: Options, name: str | None, code: str | None, watcher: Watcher
-) -> tuple[str, Record]:
-    """Search until the run stops. Nothing is stored unless the run can begin."""
-    opening = planning.opening(task, options, code)
-    assert isinstance(opening[0], RunStarted)
-    if name is not None and Log(store, name).exists():
-        raise _taken(name)
-    async with Team() as team:
-        spec = await _prepare(team, store, State(opening[0]), {})
-        with contextlib.closing(_claim(store, name, spec.name)) as writer:
-            record = Record(writer.commit(opening, {}))
-            return await _drive(team, writer, record, spec, {}, watcher)
+class Run:
+    """A stored run. Each method reads it as it stands, so it may still be going on."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __repr__(self) -> str:
+        return f"Run({self.name!r})"
+
+    def status(self) -> Document:
+        """What `heuristry status --json` prints."""
+        return documents.status(self.name, *self._load())
+
+    def best(self) -> Document | None:
+        """The best candidate, with its `code` and `objective`, if any is valid."""
+        state = self._load()[0].state
+        found = state.graph.candidates.get(state.best.id) if state.best.id is not None else None
+        return documents.summary(state, found) if found else None
+
+    def candidates(self) -> list[Document]:
+        """Flat records, as `pandas.DataFrame` takes them."""
+        state = self._load()[0].state
+        return [documents.summary(state, each) for each in state.graph.in_order()]
+
+    def edges(self) -> list[Document]:
+        """The graph, as records of `parents`, `child`, `kind` and `rationale`."""
+        edges: list[Document] = documents.replay(self._load()[0])["edges"]
+        return edges
+
+    def solution(self) -> dict[str, float] | None:
+        """A MIP run's best verified solution, without its zeros."""
+        from heuristry.tasks.mip import solutions
+
+        with Store() as store:
+            log = runs.existing(store, self.name)
+            found = runs.load(log)[0].state.tree.incumbent
+            return solutions.parse(self.name, log.blob(found.solution).decode()) if found else None
+
+    def events(self, follow: bool = False) -> Iterator[Document]:
+        """What `heuristry log --json` prints. With `follow`, it goes on until the run stops."""
+        with Store() as store:
+            log = runs.existing(store, self.name)
+            for commit in runs.follow(log) if follow else log.commits():
+                yield from documents.events(commit)
+
+    def _load(self) -> tuple[Record, str]:
+        with Store() as store:
+            return runs.load(runs.existing(store, self.name))
 
 
-async def resume(store: Store, name: str, options: Options, watcher: Watcher) -> tuple[str, Record]:
-    """Go on with a run. One that has finished goes on only if its settings change."""
-    log = runs.existing(store, name)
-    with contextlib.closing(Writer(log)) as writer:
-        record = Record.of(log.commits())
-        if record.stopped and record.stopped.state == "finished" and not options:
-            return name, record
-        changes = planning.amendment(record.state, options)
-        if changes.get("budget", record.state.budget.evaluations) < record.state.budget.evaluations:
-            spent = record.state.budget.evaluations
-            raise InputError(f"--budget is the run's total, and {name} has spent {spent} already.")
-        async with Team() as team:
-            spec = await _prepare(team, store, record.state, changes)
-            return await _drive(team, writer, record, spec, changes, watcher)
+def open_run(name: str) -> Run:
+    with Store() as store:
+        return Run(runs.existing(store, name).name)
 
 
-async def evaluate(task: str, code: str, split: str, options: Options) -> Verdict:
-    require_known([split], SPLITS, "split")
-    spec, seed = planning.trial_spec(task, options)
-    async with contextlib.aclosing(Evaluator()) as evaluator:
-        await evaluator.prepare(spec)
-        try:
-            return await evaluator.evaluate(spec, Trial(code, split, seed))
-        except Setback as setback:
-            raise HeuristryError(setback.reason) from None
+async def run_async(
+    task: Place,
+    *,
+    method: str | None = None,
+    model: str | None = None,
+    base_url: str | None = None,
+    budget: int | None = None,
+    max_cost: float | None = None,
+    max_time: float | None = None,
+    seed: int | None = None,
+    name: str | None = None,
+    start: Place | None = None,
+    instances: Sequence[Place] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    on_event: Listener | None = None,
+) -> Run:
+    """Search until the run stops, as `heuristry run` does. `settings` takes any key of `--set`.
+
+    A run that fails raises HeuristryError, and one that is cancelled stops cleanly. Both resume.
+    """
+    given = {"method": method, "model": model, "model.base_url": base_url, "seed": seed}
+    limits = {"budget": budget, "max_cost": max_cost, "max_time": max_time}
+    options = flatten(settings or {}) | flatten(given | limits | {"instances": instances})
+    first = None if start is None else Path(start)
+    with Store() as store:
+        return _ended(
+            *await launching.start(store, str(task), options, name, first, _watcher(on_event))
+        )
 
 
-async def _prepare(team: Team, store: Store, state: State, changes: dict[str, Any]) -> TaskSpec:
-    for risk in store.risks():
-        _log.warning(f"Redis at {store.place} is not safe for runs. {risk}")
-    spec = planning.task_spec(state, changes)
-    if not spec.confined:
-        _log.warning("The sandbox is off: model-written code can reach your files and network.")
-    await team.evaluator.prepare(spec)
-    await team.models.prepare((state.settings | changes)["models"].values())
-    return spec
-
-
-async def _drive(
-    team: Team,
-    writer: Writer,
-    record: Record,
-    spec: TaskSpec,
-    changes: dict[str, Any],
-    watcher: Watcher,
-) -> tuple[str, Record]:
-    name = writer.log.name
-    await team.drive(writer, record, spec, changes, lambda *seen: watcher(name, *seen))
-    return name, record
-
-
-def _claim(store: Store, name: str | None, stem: str) -> Writer:
-    """The writer of a run that does not exist yet: `name`, or the stem's first free number."""
-    for choice in [name] if name else (f"{stem}-{n}" for n in itertools.count(1)):
-        log = Log(store, choice)
-        with contextlib.suppress(FencedError):
-            if not log.exists():
-                writer = Writer(log)
-                if not log.exists():
-                    return writer
-                writer.close()
-    raise _taken(str(name))
-
-
-def _taken(name: str) -> InputError:
-    return InputError(
-        f"A run named {name} exists. Go on with `heuristry resume {name}`, or give another --name."
+async def resume_async(
+    name: str,
+    *,
+    model: str | None = None,
+    base_url: str | None = None,
+    budget: int | None = None,
+    max_cost: float | None = None,
+    max_time: float | None = None,
+    settings: Mapping[str, Any] | None = None,
+    edits: launching.Edits = "refuse",
+    on_event: Listener | None = None,
+) -> Run:
+    """Go on with a run, as `heuristry resume` does."""
+    limits = {"budget": budget, "max_cost": max_cost, "max_time": max_time}
+    options = flatten(settings or {}) | flatten(
+        {"model": model, "model.base_url": base_url} | limits
     )
+    with Store() as store:
+        return _ended(*await launching.resume(store, name, options, _watcher(on_event), edits))
+
+
+async def evaluate_async(
+    task: Place,
+    code: str,
+    *,
+    split: str | None = None,
+    size: int | None = None,
+    seed: int | None = None,
+    timeout: float | None = None,
+    instances: Sequence[Place] | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Document:
+    """Score source code. It gives what `heuristry evaluate --json` prints, and `solutions`."""
+    options = flatten(settings or {}) | flatten({"seed": seed, "instances": instances})
+    return await evaluating.evaluate(
+        str(task), code, options, split, [size] if size else [], timeout
+    )
+
+
+def _blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+    """Run it on a loop and a thread of its own, since the caller's loop may be running."""
+
+    @functools.wraps(function)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        loop = asyncio.new_event_loop()
+        task = loop.create_task(function(*args, **kwargs))
+
+        def work() -> T:
+            with asyncio.Runner(loop_factory=lambda: loop) as runner:
+                runner.run(asyncio.wait([task]))
+            return task.result()
+
+        with concurrent.futures.ThreadPoolExecutor(1) as thread:
+            try:
+                return thread.submit(work).result()
+            except KeyboardInterrupt:
+                with contextlib.suppress(RuntimeError):  # It may have just ended.
+                    loop.call_soon_threadsafe(task.cancel)
+                raise
+
+    call.__name__ = call.__qualname__ = function.__name__.removesuffix("_async")
+    return call
+
+
+run, resume, evaluate = _blocking(run_async), _blocking(resume_async), _blocking(evaluate_async)
+
+
+def _watcher(listener: Listener | None) -> launching.Watcher:
+    def watch(name: str, record: Record, commit: Commit) -> None:
+        if listener:
+            for event in documents.events(commit):
+                listener(event)
+
+    return watch
+
+
+def _ended(name: str, record: Record) -> Run:
+    if record.stopped and record.stopped.state == "failed":
+        raise HeuristryError(f"Run {name} stopped, and can be resumed. {record.stopped.reason}")
+    return Run(name)

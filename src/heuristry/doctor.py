@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from heuristry import __version__, api, kernels
-from heuristry.errors import HeuristryError
+from heuristry import __version__, evaluating, kernels
+from heuristry.errors import HeuristryError, StoreError
 from heuristry.events.log import run_names
 from heuristry.events.server import binary
 from heuristry.events.store import Store
 from heuristry.llm import local
-from heuristry.tasks.catalogue import TASKS
+from heuristry.tasks.catalogue import built_in
 
 Level = Literal["ok", "warning", "failed"]
 
@@ -47,10 +47,10 @@ def _kernels() -> tuple[Level, str]:
 
 
 def _sandbox() -> tuple[Level, str]:
-    code = TASKS["tsp-construct"]().baseline_source()
-    verdict = asyncio.run(api.evaluate("tsp-construct", code, "train", {"task.count": 1}))
-    if verdict.status != "ok":
-        return "failed", f"A correct program fails in it: {verdict.error}"
+    code = built_in("tsp-construct")().baseline_source()
+    verdict = asyncio.run(evaluating.evaluate("tsp-construct", code, {"task.count": 1}))
+    if verdict["status"] != "ok":
+        return "failed", f"A correct program fails in it: {verdict['error']}"
     if os.environ.get("HEURISTRY_SANDBOX") == "off":
         return "warning", "HEURISTRY_SANDBOX is off: candidates can reach your files and network."
     return "ok", "Landlock and seccomp confine candidates"
@@ -58,10 +58,17 @@ def _sandbox() -> tuple[Level, str]:
 
 def _store() -> tuple[Level, str]:
     with Store() as store:
+        remarks = []
+        try:
+            store.call("PING")
+        except StoreError:
+            if not (store.server and (repair := store.server.repair())):
+                raise
+            remarks.append(repair)
         detail = f"{len(run_names(store))} runs in {store.place}"
         detail += f", served by {binary()}" if store.server else ""
-        risks = store.risks()
-    return ("warning", f"{detail}. {' '.join(risks)}") if risks else ("ok", detail)
+        remarks += store.risks()
+    return ("warning", f"{detail}. {' '.join(remarks)}") if remarks else ("ok", detail)
 
 
 def _model() -> tuple[Level, str]:

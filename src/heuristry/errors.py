@@ -19,6 +19,14 @@ class DamagedLogError(HeuristryError):
     def __init__(self, commit: int, problem: str) -> None:
         super().__init__(f"Commit {commit} {problem}.")
         self.commit = commit
+        self.problem = problem
+
+
+class NewerLogError(DamagedLogError):
+    """A later release wrote this commit."""
+
+    def __init__(self, commit: int, problem: str) -> None:
+        super().__init__(commit, f"{problem}. Upgrade heuristry")
 
 
 class FencedError(HeuristryError):

@@ -1,6 +1,6 @@
 """Plain values that pass between the pure core and the parts that do the work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Status = Literal["ok", "error", "invalid", "timeout"]
@@ -30,11 +30,41 @@ class Reply:
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """One request to score a program."""
+    """One request to score a heuristic, on the split's first `count` instances.
+
+    `seconds` replaces the task's time limit. `detailed` asks for a row for each instance.
+    """
 
     code: str
     split: str
     seed: int
+    count: int | None = None
+    seconds: float | None = None
+    detailed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Experiment:
+    """One request to run a program on a MIP instance. It ends early on reaching `goal`.
+
+    `incumbent` and the values of `artifacts` are the digests of blobs.
+    """
+
+    code: str
+    seed: int
+    seconds: float
+    goal: float | None
+    incumbent: str | None
+    artifacts: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    """A verified solution of a MIP instance, as the text of a solution file."""
+
+    objective: float
+    max_violation: float
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +77,26 @@ class Verdict:
     gap_percent: float | None = None
     seconds: float = 0.0
     error: str | None = None
+    cut_short: bool = False
+    solutions: tuple[Any, ...] = ()  # Only if cut short.
+    rows: tuple[dict[str, Any], ...] = ()  # Only if asked for.
+    feedback: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """How an experiment ended. It has an objective if any solution passed, whatever its status.
+
+    `claim` is what the program returned, if that was text.
+    """
+
+    status: Status
+    objective: float | None = None
+    error: str | None = None
+    seconds: float = 0.0
+    observations: str = ""
+    claim: str | None = None
+    artifacts: dict[str, bytes] = field(default_factory=dict)
 
 
 class Setback(Exception):  # noqa: N818
@@ -63,4 +113,5 @@ class Setback(Exception):  # noqa: N818
         self.billed = billed
 
 
-Result = Reply | Verdict | Setback
+Work = Prompt | Trial | Experiment
+Result = Reply | Verdict | Solution | Findings | Setback

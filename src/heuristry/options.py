@@ -1,6 +1,7 @@
 """Settings as users give them: dotted keys from a file, `--set` and flags."""
 
 import difflib
+import os
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -16,18 +17,24 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 LONGEST_TEXT_FILE = 1 << 20
 
 
-def read_text(path: Path) -> str:
-    """A program or a settings file of the user's."""
+def read_text(path: Path, limit: int = LONGEST_TEXT_FILE) -> str:
+    """A program, a solution or a settings file of the user's."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(LONGEST_TEXT_FILE + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        return read_bytes(path, limit).decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    if len(text) > LONGEST_TEXT_FILE:
-        raise InputError(f"{path} is larger than the limit of 1 MB.")
-    return text
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            is_too_large = os.fstat(file.fileno()).st_size > limit
+            content = b"" if is_too_large else file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    if is_too_large or len(content) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit >> 20} MB.")
+    return content
 
 
 def gather(config: Path | None, assignments: Iterable[str], flags: Mapping[str, Any]) -> Options:
@@ -79,6 +86,12 @@ def validated(model: type[ModelT], values: Options, prefix: str) -> ModelT:
         return model(**values)
     except ValidationError as error:
         raise explained(error, prefix) from None
+
+
+def configured(model: type[ModelT], values: Mapping[str, Any], prefix: str) -> ModelT:
+    """A section of settings, in which an unknown key is an error."""
+    require_known((prefix + name for name in values), keys_of(model, prefix), "setting")
+    return validated(model, dict(values), prefix)
 
 
 def explained(error: ValidationError, prefix: str) -> InputError:

@@ -1,21 +1,23 @@
 """From a user's options to the settings that a run records."""
 
+import copy
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from heuristry import __version__
+from heuristry import __version__, sources
 from heuristry.errors import InputError
-from heuristry.events.types import FORMAT, Event, RunStarted
+from heuristry.events.types import RunStarted
 from heuristry.llm.local import DEFAULT, DEFAULT_NEEDS
 from heuristry.llm.settings import OPENAI_URL, ModelSettings, completed
 from heuristry.methods import METHODS
-from heuristry.methods.candidates import proposal
-from heuristry.options import Options, explained, keys_of, require_known, section, validated
+from heuristry.methods.method import Method
+from heuristry.options import Options, explained, gather, keys_of, require_known, section, validated
 from heuristry.projections.state import State
-from heuristry.tasks.catalogue import TASKS, TaskSpec, describe
+from heuristry.tasks.spec import TaskSpec
 
 _NO_MODEL = f"""No model is chosen. Give one of these, or set HEURISTRY_MODEL:
   --model local                    {DEFAULT} on this machine: free, with no key;
@@ -39,40 +41,53 @@ class RunSettings(BaseModel):
     sandbox: Literal["on", "off"] = "on"
 
 
-def opening(task_name: str, options: Options, start: str | None) -> list[Event]:
-    """The first commit of a new run. `start` is the source of candidate 0."""
-    options = _with_environment(options, "model.name", "sandbox")
-    require_known([task_name], TASKS, "task")
-    method_name = str(options.pop("method.name", "simpleevol"))
-    require_known([method_name], METHODS, "method")
-    method = METHODS[method_name]
-    known = keys_of(TASKS[task_name], "task.") + keys_of(method.settings, "method.")
-    require_known(options, [*_amendable_keys(method.roles), *known, "seed"], "setting")
+@dataclass(frozen=True)
+class Plan:
+    """A run that is yet to start. Its task's settings are checked when a worker loads it."""
 
-    task = validated(TASKS[task_name], section(options, "task."), "task.")
-    method_settings = validated(method.settings, section(options, "method."), "method.")
+    task: TaskSpec
+    method: Method[Any]
+    settings: dict[str, Any]
+
+    def started(self, description: dict[str, Any]) -> RunStarted:
+        task = {key: value for key, value in description.items() if key != "settings"}
+        settings = self.settings | {"task": description["settings"]}
+        return RunStarted(__version__, self.method.name, self.method.revision, task, settings)
+
+
+def plan(task: str, options: Options) -> Plan:
+    options = _with_environment(_beside(task), "model.name", "sandbox") | options
+    run = _run_settings(options)
+    spec = sources.gather(task, options, run.sandbox == "on")
+    method = _method(options.pop("method.name", None), spec)
+    known = [
+        *_amendable_keys(method.roles),
+        *keys_of(method.settings, "method."),
+        "seed",
+        "instances",
+    ]
+    require_known((key for key in options if not key.startswith("task.")), known, "setting")
     settings = {
-        **_run_settings(options).model_dump(),
-        "task": task.model_dump(),
-        "method": method_settings.model_dump(),
+        **run.model_dump(),
+        "method": validated(method.settings, section(options, "method."), "method.").model_dump(),
         **_model_settings(method.roles, options, os.environ.get("OPENAI_BASE_URL") or OPENAI_URL),
     }
     _check_models(settings)
-    started = RunStarted(
-        FORMAT, __version__, method.name, method.revision, describe(task), settings
-    )
-    if start is None:
-        return [started]
-    return [started, proposal(0, "start", "start", start, "The heuristic that the run began with.")]
+    return Plan(spec, method, settings)
 
 
-def amendment(state: State, options: Options) -> dict[str, Any]:
-    """The settings that change when a run resumes with these options."""
+def amendment(state: State, options: Options, fork: bool = False) -> dict[str, Any]:
+    """The settings that change when a run resumes, or is forked, with these options."""
     old, roles = state.settings, METHODS[state.method].roles
-    options = _with_environment(options, "sandbox")
-    if fixed := [key for key in options if key.startswith(("task.", "method.")) or key == "seed"]:
-        raise InputError(f"{fixed[0]} cannot change within a run. Start a new run.")
-    require_known(options, _amendable_keys(roles), "setting")
+    allowed = _amendable_keys(roles) + ["seed"] * fork
+    for key in options:
+        if key not in allowed and key.partition(".")[0] in ("task", "method", "seed", "instances"):
+            raise InputError(f"{key} cannot change within a run. Start a new run.")
+    require_known(options, allowed, "setting")
+    if _run_settings(old | options).budget < state.budget.evaluations:
+        raise InputError(
+            f"--budget is the run's total, and {state.budget.evaluations} are spent already."
+        )
 
     given = dict(old["given"])
     for name in {key for key in options if key.endswith((".name", ".model"))}:
@@ -82,34 +97,62 @@ def amendment(state: State, options: Options) -> dict[str, Any]:
     # The key in the environment goes with the endpoint in the environment.
     endpoint = os.environ.get("OPENAI_BASE_URL") or old["endpoint"]
     new = old | _run_settings(old | options).model_dump()
-    if any("." in key for key in options) or endpoint != old["endpoint"]:
+    if any("." in key for key in options) or endpoint != old["endpoint"] or not old["models"]:
         new |= _model_settings(roles, given | options, endpoint)
+    return {key: value for key, value in new.items() if value != old[key]}
+
+
+def resumption(state: State, options: Options, is_foreign: bool) -> dict[str, Any]:
+    """As `amendment`. Settings that came from a file choose no endpoint, key or sandbox."""
+    options = _with_environment(options, "sandbox")
+    old = state.settings
+    if is_foreign:
+        theirs = {model["base_url"] for model in old["models"].values()} - {None, OPENAI_URL}
+        ours = {"model.name", "model.base_url"} & options.keys() or os.environ.get(
+            "OPENAI_BASE_URL"
+        )
+        if theirs and not ours:
+            raise InputError(
+                f"This run was imported, and names the endpoint {min(theirs)}. Your key goes only "
+                "where you say: give --base-url, or another --model."
+            )
+        given = {k: v for k, v in old["given"].items() if not k.endswith((".base_url", ".key_env"))}
+        state = copy.copy(state)
+        state.settings = old | {
+            "given": given,
+            "endpoint": OPENAI_URL,
+            "models": {},
+            "sandbox": "on",
+        }
+    new = state.settings | amendment(state, options)
     _check_models(new)
     return {key: value for key, value in new.items() if value != old[key]}
 
 
-def task_spec(state: State, changes: dict[str, Any]) -> TaskSpec:
-    """The run's task, if it still scores as it did."""
-    settings, then = state.settings | changes, state.task
-    spec = TaskSpec(then["name"], settings["task"], confined=settings["sandbox"] == "on")
-    now = describe(spec.build())
-    if (now["version"], now["instances"]) != (then["version"], then["instances"]):
-        raise InputError(
-            f"The scoring of {then['name']} has been corrected since this run began, so new "
-            "scores would not compare with its old ones. Start a new run from its best "
-            "candidate, with --start."
-        )
-    return spec
-
-
-def trial_spec(task_name: str, options: Options) -> tuple[TaskSpec, int]:
+def trial(task: str, options: Options) -> tuple[TaskSpec, int]:
     """The task and the seed of one evaluation outside any run."""
-    options = _with_environment(options, "sandbox")
-    require_known([task_name], TASKS, "task")
-    require_known(options, [*keys_of(TASKS[task_name], "task."), "seed", "sandbox"], "setting")
-    task = validated(TASKS[task_name], section(options, "task."), "task.")
-    settings = _run_settings(options)
-    return TaskSpec(task_name, task.model_dump(), settings.sandbox == "on"), settings.seed
+    beside = {key: value for key, value in _beside(task).items() if key.startswith("task.")}
+    options = _with_environment(beside | options, "sandbox")
+    require_known(
+        (key for key in options if not key.startswith("task.")),
+        ["seed", "sandbox", "instances"],
+        "setting",
+    )
+    run = _run_settings(options)
+    return sources.gather(task, options, run.sandbox == "on"), run.seed
+
+
+def _beside(task: str) -> Options:
+    return gather(sources.settings_file(task), (), {})
+
+
+def _method(name: object, task: TaskSpec) -> Method[Any]:
+    is_mip = task.kind == "mip"
+    name = str(name or ("automip" if is_mip else "simpleevol"))
+    require_known([name], METHODS, "method")
+    if is_mip != (name == "automip"):
+        raise InputError("The method automip takes a model file, and no other method does.")
+    return METHODS[name]
 
 
 def _with_environment(options: Options, *keys: str) -> Options:

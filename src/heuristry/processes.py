@@ -10,6 +10,8 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import IO, Any
 
+Notify = Callable[[Any], None]  # Tells the parent something ahead of the answer.
+
 _PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None, use_errno=True)
 
@@ -42,7 +44,7 @@ class Child:
     def running(self) -> bool:
         return self._process is not None and self._process.returncode is None
 
-    async def ask(self, request: object) -> Any:
+    async def ask(self, request: object, on_notice: Notify | None = None) -> Any:
         if self._process is None or not self.running:
             self._process = await asyncio.create_subprocess_exec(
                 *self._command,
@@ -50,7 +52,7 @@ class Child:
                 stdout=asyncio.subprocess.PIPE,
                 stderr=self._stderr,
                 env=self._env,
-                start_new_session=True,  # Ctrl-C is the parent's to handle.
+                process_group=0,  # Ctrl-C is the parent's to handle.
             )
         process = self._process
         assert process.stdin is not None
@@ -58,9 +60,16 @@ class Child:
         try:
             process.stdin.write(pickle.dumps(request))
             await process.stdin.drain()
-            size = int.from_bytes(await process.stdout.readexactly(8))
-            return pickle.loads(await process.stdout.readexactly(size))
+            while True:
+                size = int.from_bytes(await process.stdout.readexactly(8))
+                is_answer, content = pickle.loads(await process.stdout.readexactly(size))
+                if is_answer:
+                    return content
+                if on_notice:
+                    on_notice(content)
         except (asyncio.IncompleteReadError, ConnectionError):
+            with contextlib.suppress(TimeoutError):  # Let it finish dying, to learn how it did.
+                await asyncio.wait_for(process.wait(), 5)
             await self.stop()
             raise ChildDiedError(describe_exit(process.returncode or 0)) from None
         except BaseException:
@@ -77,16 +86,22 @@ class Child:
             await process.wait()
 
 
-def serve(answer: Callable[[Any], object]) -> None:
+def serve(answer: Callable[[Any, Notify], object]) -> None:
     """The child's end: answer each request until the parent hangs up."""
     die_with(int(sys.argv[1]))
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # Whatever a library prints must stay out of the answers.
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # Whatever a library reads or prints must stay out of the conversation.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+
+    def send(is_answer: bool, content: object) -> None:
+        data = pickle.dumps((is_answer, content))
+        answers.write(len(data).to_bytes(8) + data)
+        answers.flush()
+
     with contextlib.suppress(EOFError, BrokenPipeError):
         while True:
-            data = pickle.dumps(answer(pickle.load(sys.stdin.buffer)))
-            answers.write(len(data).to_bytes(8) + data)
-            answers.flush()
+            send(True, answer(pickle.load(requests), lambda notice: send(False, notice)))
 
 
 def describe_exit(code: int) -> str:

@@ -1,15 +1,17 @@
 """Opening stored runs, and following live ones."""
 
 import difflib
+import itertools
 import time
 from collections.abc import Iterator
+from typing import Any
 
 from heuristry.errors import InputError
 from heuristry.events.codec import GENESIS
 from heuristry.events.lease import has_writer
 from heuristry.events.log import Log, run_names
 from heuristry.events.store import Store
-from heuristry.events.types import Commit
+from heuristry.events.types import Commit, WorkOrdered, WorkSettled
 from heuristry.projections.state import Record
 
 _POLL_SECONDS = 0.1
@@ -44,3 +46,37 @@ def follow(log: Log) -> Iterator[Commit]:
         if not is_live:
             return
         time.sleep(_POLL_SECONDS)
+
+
+def until(log: Log, commit: int | None) -> Record:
+    """The record as it stood after a commit. Later ones are not read, so they may be damaged."""
+    record = Record.of(
+        itertools.islice(log.commits(), max(commit, 1) if commit is not None else None)
+    )
+    if commit is not None and commit != record.commits:
+        raise InputError(
+            f"Run {log.name} has no commit {commit}. `heuristry log` numbers them from 1."
+        )
+    return record
+
+
+def exchanges(log: Log, key: str) -> list[dict[str, Any]]:
+    """Each attempt at one order to a model, with its exact prompt and reply."""
+    found: list[dict[str, Any]] = []
+    for event in (event for commit in log.commits() for event in commit.events):
+        if isinstance(event, WorkOrdered) and event.key == key and event.prompt:
+            asked = {"key": key, "attempt": event.attempt, "model": event.model}
+            awaited = dict.fromkeys(["outcome", "reason", "reply"])
+            found.append(asked | {"prompt": log.blob(event.prompt).decode()} | awaited)
+        elif isinstance(event, WorkSettled) and event.key == key and found:
+            reply = event.reply and log.blob(event.reply).decode(errors="replace")
+            found[-1] |= {"outcome": event.outcome, "reason": event.reason, "reply": reply}
+    return found
+
+
+def require_free(log: Log) -> None:
+    if log.exists():
+        raise InputError(
+            f"A run named {log.name} exists. Give another --name, or go on with "
+            f"`heuristry resume {log.name}`."
+        )

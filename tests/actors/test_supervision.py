@@ -3,7 +3,7 @@ import asyncio
 import pykka
 import pytest
 
-from heuristry import api, runs
+from heuristry import launching, runs
 from heuristry.events.log import Log
 from heuristry.llm.models import Models
 from heuristry.methods.step import Step
@@ -12,7 +12,7 @@ from heuristry.methods.step import Step
 def search(store, model, **options):
     small = {"task.iterations": 2, "task.size": 8, "task.count": 1, "budget": 2}
     options = {"model.name": "m", "model.base_url": model.url, **small, **options}
-    return asyncio.run(api.start(store, "tsp-aco", options, "run", None, lambda *_: None))[1]
+    return asyncio.run(launching.start(store, "tsp-aco", options, "run", None, lambda *_: None))[1]
 
 
 def dying(monkeypatch, times):

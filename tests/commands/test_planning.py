@@ -1,7 +1,13 @@
-import pytest
+import asyncio
+import dataclasses
 
-from heuristry import planning
+import pytest
+from simulation import started
+
+from heuristry import launching, planning
 from heuristry.errors import InputError
+from heuristry.events.log import Log
+from heuristry.events.writer import Writer
 from heuristry.options import gather
 from heuristry.projections.state import State
 
@@ -9,16 +15,16 @@ MODEL = {"model.name": "m", "model.base_url": "http://127.0.0.1:1/v1"}
 
 
 def plan(options, task="tsp-aco"):
-    return State(planning.opening(task, MODEL | options, None)[0])
+    return State(started(MODEL | options, task))
 
 
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"task.antz": 3}, "Unknown setting 'task.antz'. Did you mean task.ants?"),
+        ({"method.perod": 3}, "Unknown setting 'method.perod'. Did you mean method.period?"),
         ({"roles.compresor.model": "x"}, "Did you mean roles.compressor.model?"),
         ({"method.name": "simplevol"}, "Did you mean simpleevol?"),
-        ({"task.ants": "many"}, "task.ants is not valid"),
+        ({"method.name": "automip"}, "takes a model file"),
         ({"budget": 0}, "budget is not valid"),
         ({"max_cost": float("nan")}, "max_cost is not valid"),
         ({"sandbox": "maybe"}, "'on' or 'off'"),
@@ -39,10 +45,16 @@ def test_a_bad_setting_is_named(options, words):
 
 def test_flags_override_assignments_which_override_the_file(tmp_path):
     file = tmp_path / "run.toml"
-    file.write_text('\ufeffbudget = 1\r\nseed = 1\r\nmethod = "sample"\r\n[task]\r\nants = 1\r\n')
+    file.write_text(
+        '\ufeffbudget = 1\r\nseed = 1\r\nmethod = "sample"\r\n[model]\r\nretries = 1\r\n'
+    )
     state = plan(gather(file, ["budget=2", "seed = 2"], {"budget": 3, "seed": None}))
     settings = state.settings
-    assert (settings["task"]["ants"], settings["seed"], settings["budget"]) == (1, 2, 3)
+    assert (settings["models"]["generator"]["retries"], settings["seed"], settings["budget"]) == (
+        1,
+        2,
+        3,
+    )
     assert state.method == "sample"
 
 
@@ -59,7 +71,7 @@ def test_a_role_has_its_own_model_but_not_anothers_price():
 
 def test_a_run_follows_the_endpoint_in_the_environment_only_if_it_came_from_there(monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:2/v1")
-    implicit, explicit = State(planning.opening("tsp-aco", {"model.name": "m"}, None)[0]), plan({})
+    implicit, explicit = State(started({"model.name": "m"})), plan({})
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:3/v1")
     assert ":3/" in planning.amendment(implicit, {})["models"]["generator"]["base_url"]
     assert planning.amendment(explicit, {}) == {}
@@ -69,6 +81,12 @@ def test_what_would_change_the_scores_cannot_change_within_a_run():
     state = plan({})
     with pytest.raises(InputError, match="cannot change"):
         planning.amendment(state, {"task.ants": 3})
-    state.task["version"] = 0
+
+
+def test_a_run_whose_tasks_scoring_has_been_corrected_does_not_resume(store):
+    old = started(MODEL)
+    writer = Writer(Log(store, "old"))
+    writer.commit([dataclasses.replace(old, task=old.task | {"version": 0})], {})
+    writer.close()
     with pytest.raises(InputError, match="has been corrected"):
-        planning.task_spec(state, {})
+        asyncio.run(launching.resume(store, "old", {}, print))

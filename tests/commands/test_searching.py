@@ -92,6 +92,11 @@ def test_a_failing_heuristic_gives_status_1(cli, tmp_path):
     ("arguments", "words"),
     [
         (["run", "tsp-aco"], "--model local"),
+        (["run", "tsp-aco", "--model", "local", "--set", "task.antz=3"], "Did you mean task.ants?"),
+        (
+            ["run", "tsp-aco", "--model", "local", "--set", "task.ants=many"],
+            "task.ants is not valid",
+        ),
         (["status", "none"], "no run named none"),
         (["evaluate", "tsp-aco", "absent.py"], "Cannot read absent.py"),
     ],

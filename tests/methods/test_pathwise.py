@@ -32,7 +32,7 @@ def failing(should_fail):
 
     def verdict(trial):
         seen.append(trial)
-        fails = trial.split == "train" and len(seen) > 1 and should_fail(len(seen) - 1)
+        fails = trial.split == "train" and should_fail(len(seen))
         return Verdict("error", error="ZeroDivisionError") if fails else verdict_by_code(trial)
 
     return verdict

@@ -7,15 +7,15 @@ import statistics
 import numpy as np
 import pytest
 
+from heuristry import planning
 from heuristry.messages import Trial
-from heuristry.planning import trial_spec
 from heuristry.sandbox.wire import InvalidAnswerError
-from heuristry.tasks.catalogue import TASKS
+from heuristry.tasks.catalogue import built_in
 from heuristry.tasks.evaluator import Evaluator
 
 
 def baseline(task, **settings):
-    return TASKS[task](**settings).baseline_source()
+    return built_in(task)(**settings).baseline_source()
 
 
 @pytest.mark.parametrize(
@@ -57,14 +57,14 @@ def test_the_ants_match_within_noise(evaluate, task, settings, mean, noise):
 
 
 def test_the_sets_are_the_published_ones():
-    first = TASKS["tsp-aco"](size=20).instances("val")[0]
+    first = built_in("tsp-aco")(size=20).instances("val")[0]
     assert first.coordinates[0].tolist() == [0.8839511653331675, 0.7413605341557461]
-    first = TASKS["cvrp-aco"](size=20).instances("val")[0]
+    first = built_in("cvrp-aco")(size=20).instances("val")[0]
     assert (first.demands[1], first.cities.coordinates[1, 0]) == (7, 0.25346244577769883)
 
 
 def test_any_size_and_count_gives_fresh_instances_in_each_split():
-    task = TASKS["tsp-aco"](size=33, count=70)
+    task = built_in("tsp-aco")(size=33, count=70)
     firsts = {i.coordinates[0, 0] for split in ("train", "test") for i in task.instances(split)}
     assert len(firsts) == 140
 
@@ -86,7 +86,7 @@ def heuristics(d):
         await evaluator.aclose()
         return verdict.per_instance
 
-    spec, _ = trial_spec("tsp-aco", {"task.iterations": 2})
+    spec, _ = planning.trial("tsp-aco", {"task.iterations": 2})
     assert asyncio.run(score(1, 0)) == asyncio.run(score(3, 0)) != asyncio.run(score(1, 1))
 
 
@@ -126,7 +126,7 @@ def select_next_node(*_):
 
 
 def test_an_overloaded_route_is_refused():
-    task = TASKS["cvrp-aco"]()
+    task = built_in("cvrp-aco")()
     with pytest.raises(InvalidAnswerError, match="carries more"):
         task.score(task.instances("train")[0], {"routes": [np.arange(1, 51)], "padding": 0})
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,11 +10,11 @@ import pykka
 
 from heuristry.actors.roles import Assignment, Report
 from heuristry.actors.runtime import AsyncioActor
-from heuristry.events.types import Commit, Ending
+from heuristry.events.types import Commit, Ending, Event
 from heuristry.events.writer import Writer
 from heuristry.methods.step import Step
 from heuristry.projections.state import Record
-from heuristry.tasks.catalogue import TaskSpec
+from heuristry.tasks.spec import TaskSpec
 
 Watcher = Callable[[Record, Commit], None]
 
@@ -23,7 +23,7 @@ Watcher = Callable[[Record, Commit], None]
 class Resume:
     """The first message, for a new run as for an old one."""
 
-    changes: dict[str, Any]
+    revisions: Sequence[Event]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ class Coordinator(AsyncioActor):
             case Exception():
                 raise message
             case Resume():
-                step.resume(self._writer.lease.epoch, message.changes)
+                step.resume(self._writer.lease.epoch, message.revisions)
             case Report():
                 step.settle(message.key, message.attempt, message.result)
             case Halt():
@@ -76,7 +76,7 @@ class Coordinator(AsyncioActor):
             await self._commit(step)
         for dispatch in step.dispatches:
             context = record.state.settings, self._task_spec, self.actor_ref
-            self._supervisor.tell(Assignment(self._writer.log.name, dispatch, *context))
+            self._supervisor.tell(Assignment(self._writer.log, dispatch, *context))
         if record.stopped:
             self._stopped.set_result(None)
 

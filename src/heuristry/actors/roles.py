@@ -9,26 +9,36 @@ import pykka
 import structlog
 
 from heuristry.actors.runtime import AsyncioActor
+from heuristry.errors import HeuristryError
+from heuristry.events.log import Log
 from heuristry.llm.models import Models
-from heuristry.messages import Prompt, Result, Setback, Trial
+from heuristry.logs import log as _log
+from heuristry.messages import Experiment, Prompt, Result, Setback, Trial
 from heuristry.methods.step import Dispatch
-from heuristry.tasks.catalogue import TaskSpec
 from heuristry.tasks.evaluator import Evaluator
+from heuristry.tasks.spec import TaskSpec
 
 _LONGEST_BACK_OFF = 60
-
-_log = structlog.get_logger()
 
 
 @dataclass(frozen=True, slots=True)
 class Assignment:
     """A committed order, with what its role needs to know about the run."""
 
-    run: str
+    log: Log
     dispatch: Dispatch
     settings: Mapping[str, Any]
     task: TaskSpec
     coordinator: pykka.ActorRef[Any]
+
+    @property
+    def run(self) -> str:
+        return self.log.name
+
+    def report(self, result: Result) -> None:
+        order = self.dispatch.order
+        if self.coordinator.is_alive():
+            self.coordinator.tell(Report(order.key, order.attempt, result))
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,9 +83,7 @@ class RoleActor(AsyncioActor):
         self._report(Setback("interrupted", reason, billed=True))
 
     def _report(self, result: Result) -> None:
-        order, coordinator = self._assignment.dispatch.order, self._assignment.coordinator
-        if coordinator.is_alive():
-            coordinator.tell(Report(order.key, order.attempt, result))
+        self._assignment.report(result)
         self._supervisor.tell(Freed(self.actor_ref))
 
 
@@ -102,5 +110,13 @@ class Verifier(RoleActor):
         self._evaluator = evaluator
 
     async def work(self, assignment: Assignment) -> Result:
-        assert isinstance(assignment.dispatch.work, Trial)
-        return await self._evaluator.evaluate(assignment.task, assignment.dispatch.work)
+        work, task = assignment.dispatch.work, assignment.task
+        if isinstance(work, Trial):
+            return await self._evaluator.evaluate(task, work)
+        assert isinstance(work, Experiment)
+        names = filter(None, [work.incumbent, *work.artifacts.values()])
+        try:
+            blobs = await asyncio.to_thread(lambda: {n: assignment.log.blob(n) for n in names})
+        except HeuristryError as error:
+            raise Setback("fatal", str(error)) from None
+        return await self._evaluator.experiment(task, work, blobs, assignment.report)

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Sequence
 from typing import Any, Self
 
 import pykka
@@ -10,12 +11,13 @@ from heuristry.actors.coordinator import Coordinator, Halt, Resume, Watcher
 from heuristry.actors.roles import Author, Verifier
 from heuristry.actors.runtime import kill
 from heuristry.actors.supervisor import Supervisor, Withdraw
+from heuristry.events.types import Event
 from heuristry.events.writer import Writer
 from heuristry.llm.models import Models
 from heuristry.methods import scoring
 from heuristry.projections.state import Record
-from heuristry.tasks.catalogue import TaskSpec
 from heuristry.tasks.evaluator import Evaluator
+from heuristry.tasks.spec import TaskSpec
 
 
 class Team:
@@ -37,7 +39,7 @@ class Team:
         writer: Writer,
         record: Record,
         task: TaskSpec,
-        changes: dict[str, Any],
+        revisions: Sequence[Event],
         watcher: Watcher,
     ) -> None:
         """Work on a run until it stops. Cancelling this interrupts it cleanly."""
@@ -50,7 +52,7 @@ class Team:
                 coordinator.tell(message)
 
         writer.lease.on_loss = lambda: loop.call_soon_threadsafe(tell, writer.fenced())
-        tell(Resume(changes))
+        tell(Resume(revisions))
         try:
             await asyncio.shield(stopped)
         except asyncio.CancelledError:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from heuristry import __version__
-from heuristry.cli import inspecting, machine, searching
+from heuristry.cli import inspecting, keeping, machine, searching
 from heuristry.errors import HeuristryError, InputError
 from heuristry.report.text import inert
 
@@ -18,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # They would print local variables, such as a key.
 )
-for commands in searching, inspecting, machine:
+for commands in searching, inspecting, keeping, machine:
     app.add_typer(commands.app)
 
 
@@ -39,6 +39,7 @@ def _options(
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="heuristry")
     except HeuristryError as error:

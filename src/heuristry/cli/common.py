@@ -1,16 +1,23 @@
 """Arguments and output that several commands share."""
 
 import json
+import logging
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from heuristry.errors import InputError
 from heuristry.report.text import inert
 
 Run = Annotated[str, typer.Argument(metavar="RUN", help="The run's name.")]
-TaskName = Annotated[str, typer.Argument(metavar="TASK", help="A task from `heuristry tasks`.")]
+TaskName = Annotated[
+    str,
+    typer.Argument(
+        metavar="TASK", help="One of `heuristry tasks`, your own file or folder, or a MIP model."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Model = Annotated[
     str | None,
@@ -32,6 +39,13 @@ Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="A setting, such as task.timeout=30."),
 ]
+Instances = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="PATH", help="A file or folder of your own instances. May be repeated."),
+]
+TrustTask = Annotated[
+    bool, typer.Option("--trust-task", help="Let an imported run's own task code run, unconfined.")
+]
 Config = Annotated[Path | None, typer.Option(metavar="FILE.toml", help="A file of settings.")]
 
 
@@ -39,13 +53,20 @@ def print_json(document: object) -> None:
     print(json.dumps(document), flush=True)
 
 
+def write(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+class _Sentences(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(inert(self.format(record)), file=sys.stderr, flush=True)
+
+
 def log_plainly() -> None:
     """Send warnings and notices to standard error, as sentences."""
-    import structlog
-
-    def write(_logger: Any, _level: str, entry: Any) -> Any:
-        text = "\n".join(filter(None, [entry["event"], entry.get("exception")]))
-        print(inert(text), file=sys.stderr, flush=True)
-        raise structlog.DropEvent
-
-    structlog.configure(processors=[structlog.processors.format_exc_info, write])
+    logger = logging.getLogger("heuristry")
+    logger.addHandler(_Sentences())
+    logger.setLevel(logging.INFO)

@@ -1,10 +1,12 @@
 """Commands about this installation."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from heuristry.cli import common
+from heuristry.errors import InputError
 
 app = typer.Typer()
 
@@ -17,12 +19,11 @@ def tasks(
     as_json: common.Json = False,
 ) -> None:
     """List the built-in tasks."""
-    from heuristry.options import require_known
     from heuristry.report import terminal
-    from heuristry.tasks.catalogue import TASKS, outline
+    from heuristry.tasks.catalogue import built_in, outline
+    from heuristry.tasks.spec import BUILT_IN
 
-    require_known([name] if name else [], TASKS, "task")
-    outlines = [outline(TASKS[each]()) for each in ([name] if name else TASKS)]
+    outlines = [outline(built_in(each)()) for each in ([name] if name else BUILT_IN)]
     if as_json:
         common.print_json(outlines[0] if name else outlines)
     elif name:
@@ -30,6 +31,29 @@ def tasks(
     else:
         keys = "name", "function", "summary"
         terminal.table(["task", "function", "problem"], ([o[k] for k in keys] for o in outlines))
+
+
+@app.command(epilog="Example: heuristry new my-problem")
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where to write it.")],
+) -> None:
+    """Write a working task to start your own from."""
+    import shlex
+    from importlib import resources
+
+    files = {name: folder / name for name in ("task.py", "heuristry.toml")}
+    if taken := [path for path in files.values() if path.exists()]:
+        raise InputError(f"{taken[0]} exists. Name another folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make {folder}: {error.strerror}.") from error
+    for name, path in files.items():
+        common.write(
+            path, resources.files("heuristry").joinpath("starter").joinpath(name).read_bytes()
+        )
+    print(f"Wrote {files['task.py']} and its settings. Try it with:")
+    print(f"  heuristry run {shlex.quote(str(folder))} --model local")
 
 
 @app.command(epilog="Example: heuristry doctor")

@@ -1,9 +1,9 @@
-"""Commands that spend: run, resume and evaluate."""
+"""Commands that compute: run, resume, evaluate and check."""
 
 import sys
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -23,7 +23,7 @@ def run(
     task: common.TaskName,
     method: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="simpleevol (the default), pathwise or sample."),
+        typer.Option(metavar="NAME", help="simpleevol (the default), pathwise, sample or automip."),
     ] = None,
     model: common.Model = None,
     base_url: common.BaseUrl = None,
@@ -33,7 +33,11 @@ def run(
     seed: common.Seed = None,
     name: Annotated[str | None, typer.Option(metavar="RUN", help="A name for the run.")] = None,
     start: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own heuristic, as candidate 0.")
+        Path | None, typer.Option(metavar="FILE", help="A heuristic or a solution to start from.")
+    ] = None,
+    instances: common.Instances = None,
+    describe: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Plain text on what a MIP model is about.")
     ] = None,
     target: Annotated[
         float | None, typer.Option(metavar="OBJECTIVE", help="Stop on reaching this.")
@@ -46,16 +50,20 @@ def run(
     config: common.Config = None,
     as_json: common.Json = False,
 ) -> None:
-    """Search for a heuristic."""
-    from heuristry import api
+    """Search for a heuristic, or for a better solution of a MILP or MINLP model."""
+    from heuristry import launching
     from heuristry.options import gather, read_text
 
     flags = {"method": method, "model": model, "model.base_url": base_url, "sandbox": sandbox}
     limits = {"budget": budget, "max_cost": max_cost, "max_time": max_time}
-    goals = {"seed": seed, "target": target, "beat": beat}
+    goals = {"seed": seed, "target": target, "beat": beat, "instances": instances or None}
     options = gather(config, assignments or (), flags | limits | goals)
-    code = read_text(start) if start else None
-    _search(lambda store, progress: api.start(store, task, options, name, code, progress), as_json)
+    if describe:
+        options["task.description"] = read_text(describe)
+    _search(
+        lambda store, progress: launching.start(store, task, options, name, start, progress),
+        as_json,
+    )
 
 
 @app.command(epilog="Example: heuristry resume tsp-aco-1 --budget 200")
@@ -68,50 +76,92 @@ def resume(
     base_url: common.BaseUrl = None,
     sandbox: common.Sandbox = None,
     assignments: common.Set = None,
+    edits: Annotated[
+        Literal["refuse", "ignore", "adopt"], typer.Option(help="If your task has been edited.")
+    ] = "refuse",
     as_json: common.Json = False,
 ) -> None:
     """Go on with a run, if you like with other limits or another model."""
-    from heuristry import api
+    from heuristry import launching
     from heuristry.options import gather
 
     flags = {"model": model, "model.base_url": base_url, "sandbox": sandbox}
     limits = {"budget": budget, "max_cost": max_cost, "max_time": max_time}
     options = gather(None, assignments or (), flags | limits)
-    _search(lambda store, progress: api.resume(store, name, options, progress), as_json)
+    _search(
+        lambda store, progress: launching.resume(store, name, options, progress, edits), as_json
+    )
 
 
-@app.command(epilog="Example: heuristry evaluate tsp-aco best.py --split test --size 100")
+@app.command(epilog="Example: heuristry evaluate tsp-aco best.py --split test --size 50 --size 100")
 def evaluate(
     task: common.TaskName,
     file: Annotated[Path, typer.Argument(metavar="FILE.py", help="The heuristic.")],
-    split: Annotated[str, typer.Option(metavar="train|val|test", help="The set.")] = "train",
-    size: Annotated[
-        int | None, typer.Option(metavar="N", help="Instance size. [default: the training size]")
+    split: Annotated[
+        str | None,
+        typer.Option(metavar="train|val|test", help="[default: train, or all of --instances]"),
     ] = None,
+    size: Annotated[
+        list[int] | None,
+        typer.Option(metavar="N", help="Instance size. May be repeated. [default: as in training]"),
+    ] = None,
+    instances: common.Instances = None,
     seed: common.Seed = None,
     timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="The same as task.timeout.")
+        float | None, typer.Option(metavar="SECONDS", help="The time limit for each size.")
+    ] = None,
+    solutions: Annotated[
+        Path | None, typer.Option(metavar="FILE.json", help="Write the solutions here.")
     ] = None,
     sandbox: common.Sandbox = None,
     assignments: common.Set = None,
+    config: common.Config = None,
     as_json: common.Json = False,
 ) -> None:
     """Score a heuristic, in the sandbox."""
     import asyncio
-    import dataclasses
+    import json
 
-    from heuristry import api
+    from heuristry import evaluating
     from heuristry.options import gather, read_text
     from heuristry.report import terminal
 
-    flags = {"task.size": size, "task.timeout": timeout, "seed": seed, "sandbox": sandbox}
-    options = gather(None, assignments or (), flags)
-    verdict = asyncio.run(api.evaluate(task, read_text(file), split, options))
+    flags = {"instances": instances or None, "seed": seed, "sandbox": sandbox}
+    options = gather(config, assignments or (), flags)
+    result = asyncio.run(
+        evaluating.evaluate(task, read_text(file), options, split, size or (), timeout)
+    )
+    found = result.pop("solutions")
     if as_json:
-        common.print_json(dataclasses.asdict(verdict))
+        common.print_json(result)
     else:
-        terminal.verdict(verdict)
-    raise typer.Exit(verdict.status != "ok")
+        terminal.evaluation(result)
+    if solutions and result["status"] == "ok":
+        lines = ",\n".join(map(json.dumps, found))
+        common.write(solutions, f"[\n{lines}\n]\n".encode())
+    raise typer.Exit(result["status"] != "ok")
+
+
+@app.command(epilog="Example: heuristry check plant.mps plant.sol")
+def check(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="An MPS, LP, .nl or OSiL file.")],
+    solution: Annotated[
+        Path, typer.Argument(metavar="SOLUTION", help="As MIPLIB, HiGHS, SCIP or Gurobi write it.")
+    ],
+    as_json: common.Json = False,
+) -> None:
+    """Verify a solution of a MILP or MINLP model."""
+    import asyncio
+
+    from heuristry import evaluating
+    from heuristry.report import terminal
+
+    report = asyncio.run(evaluating.check(model, solution))
+    if as_json:
+        common.print_json(report)
+    else:
+        terminal.check(report)
+    raise typer.Exit(not report["feasible"])
 
 
 def _search(

@@ -1,16 +1,20 @@
 """Commits as bytes, chained by their hashes."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
 import msgpack
 
-from heuristry.errors import DamagedLogError
+from heuristry.errors import DamagedLogError, NewerLogError
+from heuristry.events import types
 from heuristry.events.types import FORMAT, Commit, Event
 
 GENESIS = "0" * 64
+
+# By format: what turns one of its events, as a dict, into an event of the next format.
+UPCASTERS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 
 _TYPES = {kind.__name__: kind for kind in get_args(Event)}
 
@@ -33,7 +37,8 @@ def as_dict(event: Event) -> dict[str, Any]:
 def encode(
     number: int, previous: str, time: float, elapsed: float, events: Sequence[Event]
 ) -> Entry:
-    body = msgpack.packb({"time": time, "elapsed": elapsed, "events": [*map(as_dict, events)]})
+    plain = [as_dict(event) for event in events]
+    body = msgpack.packb({"format": FORMAT, "time": time, "elapsed": elapsed, "events": plain})
     return Entry(number, previous, _chain(previous, body), body)
 
 
@@ -49,22 +54,40 @@ def decode(entries: Iterable[Entry], after: int = 0, head: str = GENESIS) -> Ite
             raise DamagedLogError(number, "does not match its hash")
         try:
             body = msgpack.unpackb(entry.body, use_list=False)
-            events = tuple(_event(number, fields) for fields in body["events"])
-            yield Commit(number, head, body["time"], body["elapsed"], events)
+            events = tuple(_event(number, fields) for fields in _upcast(number, body))
+            commit = Commit(number, head, float(body["time"]), float(body["elapsed"]), events)
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise DamagedLogError(number, f"cannot be decoded: {error}") from error
+        yield commit
+
+
+def blobs_of(event: Event) -> list[str]:
+    """The digests of the blobs that an event names."""
+    match event:
+        case types.RunStarted() | types.TaskRevised():
+            return list(event.task["files"].values())
+        case types.ExperimentObserved():
+            return list(event.artifacts.values())
+    fields = (getattr(event, name, None) for name in ("prompt", "reply", "solution", "solutions"))
+    return [digest for digest in fields if digest]
+
+
+def _upcast(number: int, body: dict[str, Any]) -> Sequence[dict[str, Any]]:
+    """A commit's events in today's format. A resumed run may hold commits of several."""
+    if body["format"] > FORMAT:
+        raise NewerLogError(
+            number, f"is in format {body['format']}, and this release reads {FORMAT}"
+        )
+    events: Sequence[dict[str, Any]] = body["events"]
+    for version in range(body["format"], FORMAT):
+        events = [UPCASTERS[version](fields) for fields in events]
+    return events
 
 
 def _event(number: int, fields: dict[str, Any]) -> Event:
     name = fields.pop("type")
-    if name == "RunStarted" and fields["format"] > FORMAT:
-        raise DamagedLogError(
-            number,
-            f"is in format {fields['format']}, and this release reads up to format {FORMAT}. "
-            "Upgrade heuristry",
-        )
     if name not in _TYPES:
-        raise DamagedLogError(number, f"holds the unknown event {name!r}. Upgrade heuristry")
+        raise NewerLogError(number, f"holds the unknown event {name!r}")
     event: Event = _TYPES[name](**fields)
     return event
 

@@ -1,8 +1,10 @@
 """Reading a run's stream and blobs."""
 
+import json
 import re
 import zlib
 from collections.abc import Iterator
+from typing import NamedTuple, Protocol
 
 from heuristry.errors import HeuristryError, InputError
 from heuristry.events.blobs import digest
@@ -17,6 +19,23 @@ _PAGE = 1000
 def run_names(store: Store) -> list[str]:
     """Oldest first."""
     return [name.decode() for name in store.call("ZRANGE", RUNS, 0, -1)]
+
+
+class Provenance(NamedTuple):
+    """How many of a run's first commits came from a file, and whether its task may be run."""
+
+    foreign: int = 0
+    trusted: bool = True
+
+
+class Source(Protocol):
+    """Somewhere that holds a run: the store, or an exported file."""
+
+    name: str
+
+    def entries(self) -> Iterator[Entry]: ...
+
+    def blob(self, name: str) -> bytes: ...
 
 
 class Log:
@@ -36,6 +55,10 @@ class Log:
 
     def exists(self) -> bool:
         return bool(self.store.call("EXISTS", self.key("log")))
+
+    def provenance(self) -> Provenance:
+        stored = self.store.call("GET", self.key("provenance"))
+        return Provenance(*json.loads(stored)) if stored else Provenance()
 
     def entries(self, after: int = 0) -> Iterator[Entry]:
         while page := self.store.call("XRANGE", self.key("log"), after + 1, "+", "COUNT", _PAGE):

@@ -11,6 +11,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,6 +23,7 @@ from heuristry.errors import StoreError
 _SOCKET = "redis.sock"
 _LONGEST_SOCKET_PATH = 100
 _START_SECONDS = 120
+_LEAST_FREE_BYTES = 1 << 20
 _OPTIONS = {
     "port": "0",
     "unixsocket": _SOCKET,
@@ -84,10 +86,37 @@ class PrivateServer:
                 starts += 1
                 self._start(lock)
             time.sleep(0.005)
+        self.require_room()
         said = (self.folder / "server.log").read_text(errors="replace").strip().splitlines()
         raise StoreError(
             f"The Redis server in {self.folder} does not start. Run `heuristry doctor`. "
             f"It said: {said[-1] if said else 'nothing'}"
+        )
+
+    def require_room(self) -> None:
+        if shutil.disk_usage(self.folder).free < _LEAST_FREE_BYTES:
+            raise StoreError(
+                f"The disk that holds {self.folder} is full. Committed work is safe: "
+                "free some space, and `heuristry resume` the run."
+            )
+
+    def repair(self) -> str | None:
+        """Cut a torn tail off the append-only file of a server that does not start, and say so."""
+        files = self.folder / "appendonlydir"
+        with self._server_lock() as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            last = max(
+                files.glob("*.incr.aof"), key=lambda p: int(p.name.split(".")[2]), default=None
+            )
+            if last is None or self._check(last):
+                return None
+            size = last.stat().st_size
+            original = Path(tempfile.mkdtemp(prefix="damaged-", dir=self.folder))
+            shutil.copytree(files, original, dirs_exist_ok=True)
+            self._check(last, "--fix")
+        lost = size - last.stat().st_size
+        return (
+            f"Cut {lost:,} damaged bytes off the end of {last.name}. The original is in {original}."
         )
 
     def close(self) -> None:
@@ -104,6 +133,14 @@ class PrivateServer:
     def _server_lock(self) -> Iterator[int]:
         with (self.folder / "server.lock").open("ab") as file:
             yield file.fileno()
+
+    def _check(self, file: Path, *options: str) -> bool:
+        """The server's program is also its file checker, when called by that name."""
+        command = ["redis-check-aof", *options, str(file)]
+        done = subprocess.run(
+            command, executable=binary(), input=b"y\n", capture_output=True, check=False
+        )
+        return done.returncode == 0
 
     def _start(self, lock: int) -> None:
         keeper = [sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py"))]

@@ -91,9 +91,14 @@ class Store:
 
     def _resend(self, command: tuple[Any, ...]) -> Any:
         def reconnect_and_send() -> Any:
-            if self.server:
-                self.server.ensure()
-            return self._send(command)
+            if self.server is None:
+                return self._send(command)
+            self.server.ensure()
+            try:
+                return self._send(command)
+            except redis.ConnectionError:
+                self.server.require_room()  # It exits rather than acknowledge what it cannot store.
+                raise
 
         return tenacity.Retrying(
             retry=tenacity.retry_if_exception_type((redis.ConnectionError, redis.TimeoutError))

@@ -7,17 +7,18 @@ from heuristry.messages import Cause, Status
 
 FORMAT = 1
 
+ROLES = "policy", "world_model", "critic", "generator", "compressor", "verifier"
+
 Outcome = Literal["ok", "unusable", "unavailable", "superseded"]
 Ending = Literal["finished", "failed", "interrupted", "paused"]
-Origin = Literal["model", "start"]
-EdgeKind = Literal["derive"]
+Origin = Literal["model", "start", "root"]
+EdgeKind = Literal["derive", "refine", "switch"]
 
 
 @dataclass(frozen=True, slots=True)
 class RunStarted:
     """`task` describes the problem; `settings` are resolved, and never hold a secret."""
 
-    format: int
     release: str
     method: str
     revision: int
@@ -39,6 +40,20 @@ class RunAmended:
     """`changes` replaces top-level settings."""
 
     changes: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class RunForked:
+    """All commits before this one were copied from the run `parent`."""
+
+    parent: str
+
+
+@dataclass(frozen=True, slots=True)
+class TaskRevised:
+    """The user's task was edited, in a way that left every recorded score as it was."""
+
+    task: dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,14 +124,39 @@ class CandidateProposed:
 
 @dataclass(frozen=True, slots=True)
 class CandidateEvaluated:
-    """The training verdict. `copy_of` names the twin that it was taken from."""
+    """The training verdict. `copy_of` names the twin that it was taken from.
+
+    `solutions` is a blob's digest if, and only if, a clock cut the solver short.
+    """
 
     candidate: int
     status: Status
     objective: float | None
     error: str | None
     seconds: float
+    feedback: str | None = None
     copy_of: int | None = None
+    solutions: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SolutionFound:
+    """A new incumbent, committed while its experiment still runs. `solution` is a blob's digest."""
+
+    candidate: int
+    objective: float
+    max_violation: float
+    solution: str
+
+
+@dataclass(frozen=True, slots=True)
+class ExperimentObserved:
+    """What an experiment left: its output, and the manifest of its folder, from path to digest."""
+
+    candidate: int
+    observations: str
+    artifacts: dict[str, str]
+    proved_optimal: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +169,7 @@ class HeldOutScored:
     per_instance: tuple[float, ...]
     gap_percent: float | None
     error: str | None
+    solutions: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +184,8 @@ class EdgeAdded:
 class FrontierSet:
     """The nodes that the search goes on from, after `step` steps of a round.
 
-    In PathWise it is the population at step 0, and after that the pruned state.
+    In PathWise it is the population at step 0, and after that the pruned state. In AutoMIP
+    a round lasts as long as an idea pool, and a step is an experiment.
     """
 
     round: int
@@ -153,36 +195,58 @@ class FrontierSet:
 
 @dataclass(frozen=True, slots=True)
 class IdeaRecorded:
-    """A plan for new candidates. Recording an idea again changes its status."""
+    """A PathWise action or an AutoMIP direction. Recording it again changes its status."""
 
     idea: str
     status: str
     text: str
     parents: tuple[int, ...] = ()
+    needs: tuple[str, ...] = ()
+    evidence: str = ""
+    risks: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class MoveChosen:
+    """What AutoMIP tries after the experiment `after`, and on what grounds."""
+
+    after: int
+    kind: EdgeKind
+    parent: int
+    idea: str
+    grounds: str
 
 
 @dataclass(frozen=True, slots=True)
 class NoteWritten:
+    """`label` is the note's conclusion, where its author had to choose among several."""
+
     key: str
     author: str
     audience: str
     text: str
+    label: str | None = None
 
 
 Event = (
     RunStarted
     | RunResumed
     | RunAmended
+    | RunForked
+    | TaskRevised
     | RunStopped
     | WorkOrdered
     | WorkSettled
     | BaselineScored
     | CandidateProposed
     | CandidateEvaluated
+    | SolutionFound
+    | ExperimentObserved
     | HeldOutScored
     | EdgeAdded
     | FrontierSet
     | IdeaRecorded
+    | MoveChosen
     | NoteWritten
 )
 

@@ -64,6 +64,11 @@ class Writer:
                 f"lost or changed data. `heuristry resume {log.name}` goes on from what it has."
             )
 
+    def put(self, blobs: Mapping[str, bytes]) -> None:
+        """Store blobs ahead of the commit that will name them."""
+        for name, content in blobs.items():
+            self.log.store.call("HSET", self.log.key("blobs"), name, zlib.compress(content, 3))
+
     def fenced(self) -> FencedError:
         return FencedError(
             f"This process no longer holds run {self.log.name}, and has stopped: another has "

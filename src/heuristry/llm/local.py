@@ -9,17 +9,15 @@ from pathlib import Path
 from typing import IO
 
 import platformdirs
-import structlog
 
 from heuristry.errors import HeuristryError, InputError
 from heuristry.llm.settings import ModelSettings
+from heuristry.logs import log as _log
 from heuristry.messages import Prompt, Reply, Setback
 from heuristry.processes import Child, ChildDiedError
 
 DEFAULT = "HuggingFaceTB/SmolLM3-3B"
 DEFAULT_NEEDS = "a 6.2 GB download, 12 GB of memory to quantise it once, and 6 GB to run it"
-
-_log = structlog.get_logger()
 
 
 def is_installed() -> bool:

@@ -11,10 +11,10 @@ from typing import Any
 
 import httpx2
 import openai
-import structlog
 import tenacity
 
 from heuristry.llm.settings import OPENAI_URL, ModelSettings
+from heuristry.logs import log as _log
 from heuristry.messages import Prompt, Reply, Setback
 
 _LONGEST_WAIT = 600
@@ -34,7 +34,6 @@ _PARAMETERS = {
     "response_format": "response_format|json_schema|structured output|grammar",
 }
 
-_log = structlog.get_logger()
 _back_off = tenacity.wait_exponential(0.5, max=60) + tenacity.wait_random(0, 0.25)
 
 

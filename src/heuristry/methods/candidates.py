@@ -2,20 +2,28 @@
 
 from heuristry.events.types import CandidateProposed, Event, Origin, WorkOrdered
 from heuristry.messages import Reply
-from heuristry.methods.extraction import extract
+from heuristry.methods.extraction import extract, extract_program
 from heuristry.methods.method import Job, Request
 from heuristry.methods.programs import fingerprint
 from heuristry.projections.state import State
 
 
-def proposal(number: int, key: str, origin: Origin, code: str, text: str) -> CandidateProposed:
-    return CandidateProposed(number, key, origin, code, text, fingerprint(code))
+def proposal(
+    state: State, number: int, key: str, origin: Origin, code: str, text: str
+) -> CandidateProposed:
+    return CandidateProposed(
+        number, key, origin, code, text, fingerprint(code, state.task["language"])
+    )
 
 
 def read_candidate(state: State, order: WorkOrdered, reply: Reply) -> list[Event]:
     assert order.candidate is not None
-    code, description = extract(reply, state.task["function"], state.task["arity"])
-    return [proposal(order.candidate, order.key, "model", code, description)]
+    task = state.task
+    if task["function"] is None:
+        code, description = extract_program(reply, task["baseline"], task["language"])
+    else:
+        code, description = extract(reply, task["function"], task["arity"])
+    return [proposal(state, order.candidate, order.key, "model", code, description)]
 
 
 def next_batch(state: State, job: str, size: int) -> list[Request]:

@@ -4,7 +4,7 @@ import ast
 import re
 
 from heuristry.messages import Reply
-from heuristry.methods import programs
+from heuristry.methods import programs, regions
 from heuristry.methods.method import UnusableError
 from heuristry.methods.replies import Block, final_answer, shorten, split
 
@@ -31,6 +31,21 @@ def extract(reply: Reply, function: str, arity: int) -> tuple[str, str]:
     code = _whole_part(block.text, function) if reply.cut_off and not block.closed else block.text
     others = [other.text for other in blocks if other is not block]
     return programs.tidy(code, others, function, arity), _description(parts, parts.index(block))
+
+
+def extract_program(reply: Reply, initial: str, language: str) -> tuple[str, str]:
+    """A whole program, in any language, and its description. Only its marked regions are new."""
+    parts = split(final_answer(reply))
+    blocks = [part for part in parts if isinstance(part, Block) and part.text.strip()]
+    if not blocks or (reply.cut_off and not blocks[-1].closed):
+        ending = "was cut off before the end of its" if reply.cut_off else "held no"
+        raise UnusableError(f"The reply {ending} code block.")
+    marked = [block for block in blocks if regions.START in block.text]
+    tagged = [block for block in blocks if block.language == language] or blocks
+    # A short block after a long one shows how to use it, or what it prints.
+    longest = max(len(block.text) for block in tagged)
+    block = (marked or [block for block in tagged if 3 * len(block.text) > longest])[-1]
+    return regions.splice(initial, block.text), _description(parts, parts.index(block))
 
 
 def _unfenced(part: str | Block) -> list[str | Block]:

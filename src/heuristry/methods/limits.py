@@ -58,11 +58,16 @@ def reached(state: State, elapsed: float) -> str | None:
     # Goals are looked at between steps, so that which reply came first cannot matter.
     searching = any(order.ordered.job != HOLD_OUT for order in state.work.open.values())
     if not searching and not state.graph.unscored:
-        loss = best.loss(best.objective)
-        if settings["target"] is not None and loss <= best.loss(settings["target"]):
-            return f"The target of {settings['target']:g} is reached."
-        if settings["beat"] is not None and loss < best.loss(settings["beat"]):
-            return f"The objective of {settings['beat']:g} is beaten."
+        target, beat = settings["target"], settings["beat"]
+        if target is not None and not best.beats(target, best.objective):
+            return f"The target of {target:.10g} is reached."
+        if beat is not None and best.beats(best.objective, beat):
+            return f"The objective of {beat:.10g} is beaten."
+    root = state.tree.nodes.get(0)
+    if root and root.proved_optimal and settings["method"]["stop_at_optimum"]:
+        return (
+            "The plain solver run proved its solution optimal, so there is nothing to search for."
+        )
     if state.budget.evaluations >= settings["budget"]:
         return f"The budget of {settings['budget']} is spent."
     if settings["max_time"] is not None and elapsed >= settings["max_time"]:

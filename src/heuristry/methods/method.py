@@ -4,13 +4,14 @@ import hashlib
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from heuristry.events.blobs import Blobs
 from heuristry.events.types import Event, WorkOrdered
-from heuristry.messages import Reply
-from heuristry.projections.state import State
+from heuristry.messages import Findings, Reply, Verdict, Work
+from heuristry.projections.state import Record, State
 
 
 class MethodSettings(BaseModel):
@@ -54,16 +55,36 @@ class Job:
 Decisions = Sequence[Event | Request]
 
 
+class Verification(Protocol):
+    """How a method's candidates are put to the verifier: `scoring`, or AutoMIP's `experiments`."""
+
+    def decide(self, state: State) -> Decisions: ...
+
+    def is_ready(self, state: State) -> bool:
+        """Whether the method may begin."""
+
+    def closing(self, record: Record) -> list[Request]: ...
+
+    def work(self, state: State, request: Request, elapsed: float) -> Work: ...
+
+    def read(
+        self, state: State, order: WorkOrdered, verdict: Verdict | Findings, blobs: Blobs
+    ) -> list[Event]: ...
+
+
 @dataclass(frozen=True, slots=True)
 class Method(Generic[SettingsT]):
     """`decide` is called until it adds nothing. Raise `revision` with any change to a decision,
-    a prompt or the reading of a reply."""
+    a prompt or the reading of a reply. `breach` names the rule of the method, if any, that an
+    event would break; the audit asks it."""
 
     name: str
     revision: int
     settings: type[SettingsT]
     decide: Callable[[State, SettingsT], Decisions]
     jobs: Mapping[str, Job]
+    verification: Verification
+    breach: Callable[[State, SettingsT, Event], str | None] = lambda state, settings, event: None
 
     @property
     def roles(self) -> list[str]:

@@ -7,7 +7,12 @@ import symtable
 import warnings
 from collections.abc import Sequence
 
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, String, is_token_subtype
+
 _USUAL_IMPORTS = {"random": "import random", "math": "import math", "np": "import numpy as np"}
+_FREE_FORM = "c", "cpp", "csharp", "cuda", "java", "rust"  # Where white space means nothing.
+_KEPT = String, Comment.Preproc, Comment.PreprocFile
 _DEFINITIONS = ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom
 
 
@@ -43,9 +48,17 @@ def is_stub(code: str) -> bool:
     )
 
 
-def fingerprint(code: str) -> str:
+def fingerprint(code: str, language: str = "python") -> str:
     """Equal for programs that differ only in formatting, comments and docstrings."""
-    if tree := parse(code):
+    if language in _FREE_FORM:
+        tokens = get_lexer_by_name(language).get_tokens(code)
+        code = "\0".join(
+            text
+            for kind, text in tokens
+            if any(is_token_subtype(kind, each) for each in _KEPT)
+            or (text.strip() and not is_token_subtype(kind, Comment))
+        )
+    elif language == "python" and (tree := parse(code)):
         for node in ast.walk(tree):
             is_scope = isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef)
             if is_scope and ast.get_docstring(node) is not None:  # type: ignore[arg-type]

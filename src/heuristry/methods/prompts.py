@@ -28,6 +28,7 @@ _templates = jinja2.Environment(
     auto_reload=False,
 )
 _templates.filters["words"] = shorten
+_templates.filters["exact"] = lambda objective: "none" if objective is None else f"{objective:.10g}"
 _templates.filters["score"] = lambda objective: f"{objective:.6g}"
 
 
@@ -46,6 +47,7 @@ def render(
             graph=state.graph,
             notes=state.memory.notes,
             ideas=state.ideas,
+            tree=state.tree,
             brief=brief,
             brevity=min(model["brevity"] + overflows, TERSEST),
         )

@@ -4,6 +4,7 @@ import contextlib
 import json
 import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -89,6 +90,13 @@ def text_field(fields: Any, name: str, words: int) -> str:
     if not isinstance(text, str) or not text.strip():
         raise UnusableError(f'A "{name}" was missing or empty.')
     return shorten(" ".join(text.split()), words)
+
+
+def choice_field(fields: Any, name: str, choices: Sequence[str]) -> str:
+    choice = str(fields.get(name)).strip().lower() if isinstance(fields, dict) else None
+    if choice is None or choice not in choices:
+        raise UnusableError(f'"{name}" must be one of {json.dumps(choices)}.')
+    return choice
 
 
 def shorten(text: str, words: int) -> str:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from heuristry.events.blobs import Blobs
 from heuristry.events.types import Event, WorkSettled
-from heuristry.messages import Reply, Result, Setback, Verdict
+from heuristry.messages import Findings, Reply, Result, Setback, Solution, Verdict
 from heuristry.methods import METHODS, limits, scoring
+from heuristry.methods.automip import experiments
 from heuristry.methods.method import UnusableError
 from heuristry.methods.prompts import TERSEST
 from heuristry.projections.state import State
@@ -20,11 +21,14 @@ def settle(state: State, order: Order, result: Result, blobs: Blobs) -> list[Eve
     done = WorkSettled(ordered.key, ordered.attempt, ordered.role, "ok", final=True)
     if isinstance(result, Reply):
         return _replied(state, order, result, replace(done, reply=blobs.add(result.text.encode())))
+    if isinstance(result, Solution):  # The experiment goes on.
+        return experiments.improvement(state, ordered.candidate or 0, result, blobs)
     if isinstance(result, Setback):
         result = _escalated(state, order, result)
-    if isinstance(result, Verdict):
+    if isinstance(result, Verdict | Findings):
         try:
-            return [replace(done, seconds=result.seconds), *scoring.read(ordered, result)]
+            facts = METHODS[state.method].verification.read(state, ordered, result, blobs)
+            return [replace(done, seconds=result.seconds), *facts]
         except Setback as setback:
             result = setback
     return [

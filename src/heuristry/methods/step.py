@@ -1,12 +1,12 @@
 """From one result to the next commit: plain code, with no Redis, clock or event loop."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from heuristry import __version__
 from heuristry.events.blobs import Blobs
-from heuristry.events.types import Ending, Event, RunAmended, RunResumed, RunStopped, WorkOrdered
-from heuristry.messages import Prompt, Result, Trial
+from heuristry.events.types import Ending, Event, RunForked, RunResumed, RunStopped, WorkOrdered
+from heuristry.messages import Result, Work
 from heuristry.methods import METHODS, limits, scoring, settlement
 from heuristry.methods.method import Decisions, Request
 from heuristry.methods.prompts import render
@@ -18,7 +18,7 @@ class Dispatch:
     """An order to send once it is committed. `interruptions` sets its back-off."""
 
     order: WorkOrdered
-    work: Prompt | Trial
+    work: Work
     interruptions: int
 
 
@@ -35,12 +35,15 @@ class Step:
         self._method = METHODS[record.state.method]
         self._unaffordable: str | None = None
 
-    def resume(self, epoch: int, changes: dict[str, Any]) -> None:
+    def resume(self, epoch: int, revisions: Sequence[Event] = ()) -> None:
         """Take over a run, new or old. Whatever was in flight will be ordered again."""
         self._supersede()
-        self._add(RunResumed(epoch, __version__, self._method.revision))
-        if changes:
-            self._add(RunAmended(changes))
+        self._add(RunResumed(epoch, __version__, self._method.revision), *revisions)
+
+    def fork(self, parent: str, revisions: Sequence[Event]) -> None:
+        self._supersede()
+        stopped = RunStopped("paused", f"It is a fork of {parent}, ready to resume.")
+        self._add(RunForked(parent), *revisions, stopped)
 
     def settle(self, key: str, attempt: int, result: Result) -> None:
         """Record a result, unless it is late or a repeat."""
@@ -55,13 +58,12 @@ class Step:
     def decide(self) -> None:
         """Add all that follows from the state, and stop the run if nothing more can."""
         state = self._state
-        settings = self._method.settings(**state.settings["method"])
+        method, verification = self._method, self._method.verification
+        settings = method.settings(**state.settings["method"])
         while (
             self._take(self._retries())
-            or self._take(scoring.decide(state))
-            or (
-                state.best.baseline is not None and self._take(self._method.decide(state, settings))
-            )
+            or self._take(verification.decide(state))
+            or (verification.is_ready(state) and self._take(method.decide(state, settings)))
         ):
             pass
         if state.work.in_flight():
@@ -71,7 +73,7 @@ class Step:
             return
         reason = self._unaffordable or limits.reached(state, self.elapsed)
         assert reason, f"{state.method} has nothing to do, and no limit is reached."
-        if not self._take(scoring.closing(self._record)):
+        if not self._take(verification.closing(self._record)):
             self._add(RunStopped("finished", reason))
 
     def _retries(self) -> list[Request]:
@@ -95,7 +97,7 @@ class Step:
             return
         attempt = earlier.ordered.attempt + 1 if earlier else 1
         key, brief, candidate = request.key, request.brief, request.candidate
-        work: Prompt | Trial
+        work: Work
         if job := self._method.jobs.get(request.job):
             if self._unaffordable or limits.trouble(state) or limits.reached(state, self.elapsed):
                 return
@@ -114,7 +116,7 @@ class Step:
         else:
             if earlier and state.work.fatal:
                 return
-            work = scoring.trial(state, request.job, candidate)
+            work = self._method.verification.work(state, request, self.elapsed)
             order = WorkOrdered(key, attempt, scoring.ROLE, request.job, brief, candidate)
         self._add(order)
         self.dispatches.append(Dispatch(order, work, state.work.orders[key].interruptions))

@@ -28,6 +28,7 @@ class Candidate:
     status: Status | Literal["pending"] = "pending"
     objective: float | None = None
     error: str | None = None
+    feedback: str | None = None
     seconds: float = 0.0
     edge: EdgeAdded | None = None
 
@@ -71,6 +72,7 @@ class Graph:
                 candidate = self.unscored.pop(event.candidate)
                 candidate.status, candidate.objective = event.status, event.objective
                 candidate.error, candidate.seconds = event.error, event.seconds
+                candidate.feedback = event.feedback
             case EdgeAdded():
                 self.candidates[event.child].edge = event
                 self.round_parents.update(event.parents)

@@ -1,6 +1,8 @@
 """The projections of one run, together."""
 
-from collections.abc import Iterable
+import contextlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Self
 
 from heuristry.errors import DamagedLogError
@@ -9,15 +11,18 @@ from heuristry.events.types import (
     Event,
     HeldOutScored,
     RunAmended,
+    RunForked,
     RunResumed,
     RunStarted,
     RunStopped,
+    TaskRevised,
 )
 from heuristry.projections.best import Best
 from heuristry.projections.budget import Budget
 from heuristry.projections.graph import Graph
 from heuristry.projections.ideas import Ideas
 from heuristry.projections.memory import Memory
+from heuristry.projections.tree import Tree
 from heuristry.projections.work import Work
 
 
@@ -34,7 +39,10 @@ class State:
         self.graph = Graph()
         self.memory = Memory()
         self.ideas = Ideas()
-        self.best = Best(started.task["maximise"])
+        self.tree = Tree()
+        self.best = Best(
+            started.task["maximise"], started.task["kind"] == "mip", started.task["tolerance"]
+        )
 
     @property
     def is_busy(self) -> bool:
@@ -49,8 +57,27 @@ class State:
     def apply(self, event: Event) -> None:
         if isinstance(event, RunAmended):
             self.settings = self.settings | event.changes
-        for projection in self.work, self.budget, self.graph, self.memory, self.ideas, self.best:
+        elif isinstance(event, TaskRevised):
+            self.task = event.task
+        for projection in (
+            self.work,
+            self.budget,
+            self.graph,
+            self.memory,
+            self.ideas,
+            self.tree,
+            self.best,
+        ):
             projection.apply(event)
+
+
+@dataclass(frozen=True, slots=True)
+class Fork:
+    """Where a run was forked from, and what had been spent by then."""
+
+    parent: str
+    commit: int
+    inherited: Budget
 
 
 class Record:
@@ -59,7 +86,11 @@ class Record:
     def __init__(self, first: Commit) -> None:
         if not first.events or not isinstance(first.events[0], RunStarted):
             raise DamagedLogError(first.number, "does not start a run")
-        self.state = State(first.events[0])
+        with _readable(first):
+            self.state = State(first.events[0])
+        self.commits = 0
+        self.resumed_at = 0  # The commit in which a writer last took the run.
+        self.fork: Fork | None = None
         self.created = first.time
         self.held_out: dict[int | None, HeldOutScored] = {}
         self.stopped: RunStopped | None = None
@@ -68,17 +99,17 @@ class Record:
     @classmethod
     def of(cls, commits: Iterable[Commit]) -> Self:
         commits = iter(commits)
-        record = cls(next(commits))
+        if (first := next(commits, None)) is None:
+            raise DamagedLogError(1, "is missing")
+        record = cls(first)
         for commit in commits:
             record.fold(commit)
         return record
 
     def fold(self, commit: Commit) -> None:
-        try:
+        with _readable(commit):
             for event in commit.events:
                 self.apply(event)
-        except KeyError as error:
-            raise DamagedLogError(commit.number, f"refers to the unknown {error}") from error
         self.mark(commit)
 
     def mark(self, commit: Commit) -> None:
@@ -93,5 +124,17 @@ class Record:
             case RunStopped():
                 self.stopped = event
             case RunResumed():
-                self.stopped = None
+                self.stopped, self.resumed_at = None, self.commits + 1
+            case RunForked():
+                self.fork = Fork(event.parent, self.commits, replace(self.state.budget))
         self.state.apply(event)
+
+
+@contextlib.contextmanager
+def _readable(commit: Commit) -> Iterator[None]:
+    try:
+        yield
+    except (LookupError, TypeError, AttributeError) as error:
+        raise DamagedLogError(
+            commit.number, f"does not fit the log before it ({error!r})"
+        ) from error

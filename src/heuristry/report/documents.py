@@ -1,12 +1,13 @@
 """A run as plain data: what `--json` prints."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 from heuristry.events.codec import as_dict
 from heuristry.events.types import Commit, HeldOutScored
 from heuristry.projections.graph import Candidate
-from heuristry.projections.state import Record, State
+from heuristry.projections.state import Fork, Record, State
 from heuristry.report import lineage
 
 Document = dict[str, Any]
@@ -30,13 +31,49 @@ def status(name: str, record: Record, state: str) -> Document:
         "output_tokens": spent.output_tokens,
         "cost_usd": spent.cost_usd if priced else None,
         "possibly_spent_usd": spent.doubtful_usd if priced else None,
+        "inherited": record.fork and _inherited(record.fork),
         "seconds": record.elapsed,
         "commits": record.commits,
         "head": record.head,
         "sandbox": search.settings["sandbox"],
         "baseline": best.baseline,
-        "best": None if best.id is None else {"id": best.id, "objective": best.objective},
+        "best": _best(search),
         "held_out": held_out(record),
+        "instances": search.task["instances"],
+    }
+
+
+def _best(state: State) -> Document | None:
+    best = state.best
+    return None if best.id is None else {"id": best.id, "objective": best.objective}
+
+
+def _inherited(fork: Fork) -> Document:
+    """The part of the totals that the parent had spent."""
+    spent = fork.inherited
+    counts = "evaluations", "model_calls", "input_tokens", "output_tokens"
+    return {
+        "run": fork.parent,
+        "commit": fork.commit,
+        **{name: getattr(spent, name) for name in counts},
+        "cost_usd": spent.cost_usd if spent.priced else None,
+    }
+
+
+def replay(record: Record) -> Document:
+    """The search as it stood. Nothing in it depends on the order in which results arrived."""
+    state = record.state
+    position = {key: number for number, key in enumerate(state.work.orders)}
+    notes = sorted(state.memory.notes.values(), key=lambda note: position.get(note.key, -1))
+    fields = "id", "code", "status", "objective", "description", "error"
+    return {
+        "commit": record.commits,
+        "candidates": [{name: getattr(c, name) for name in fields} for c in state.graph.in_order()],
+        "edges": [asdict(edge) for edge in state.graph.edges()],
+        "frontier": list(state.graph.frontier.members) if state.graph.frontier else [],
+        "notes": [asdict(note) for note in notes],
+        "ideas": [{"id": name, **asdict(idea)} for name, idea in state.ideas.items()],
+        "best": _best(state),
     }
 
 
@@ -52,20 +89,39 @@ def _closing(scored: HeldOutScored) -> Document:
     return {name: getattr(scored, name) for name in ("status", "objective", "gap_percent", "error")}
 
 
-def candidate(state: State, found: Candidate) -> Document:
-    names = "id", "origin", "description", "code", "status", "objective", "error", "seconds"
+def summary(state: State, found: Candidate) -> Document:
+    names = (
+        "id",
+        "origin",
+        "description",
+        "code",
+        "status",
+        "objective",
+        "error",
+        "feedback",
+        "seconds",
+    )
     parents, directive = lineage.derivation(state, found)
     return {
         **{name: getattr(found, name) for name in names},
         "repeats": state.graph.repeats(found),
         "parents": list(parents),
         "directive": directive,
+    }
+
+
+def candidate(state: State, found: Candidate) -> Document:
+    node = state.tree.nodes.get(found.id)
+    return {
+        **summary(state, found),
         "lineage": [
             {"id": each.id, "objective": each.objective, "parents": list(of), "directive": why}
             for each in lineage.ancestors(state, found)
             for of, why in [lineage.derivation(state, each)]
         ],
         "diff": lineage.diff(state, found),
+        "observations": node.observations if node else None,
+        "artifacts": list(node.artifacts) if node else [],
     }
 
 

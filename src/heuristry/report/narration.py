@@ -13,7 +13,7 @@ def is_notable(event: types.Event) -> bool:
     if isinstance(event, types.WorkSettled):
         return event.outcome in ("unusable", "unavailable") and event.cause != "fatal"
     notable = types.BaselineScored, types.CandidateEvaluated, types.IdeaRecorded, types.NoteWritten
-    return isinstance(event, notable)
+    return isinstance(event, (*notable, types.SolutionFound, types.MoveChosen))
 
 
 def _words(event: types.Event) -> str:
@@ -24,6 +24,10 @@ def _words(event: types.Event) -> str:
             return f"writer {event.epoch} took the run"
         case types.RunAmended():
             return f"changed {', '.join(event.changes)}"
+        case types.RunForked():
+            return f"forked from {event.parent}"
+        case types.TaskRevised():
+            return "took up the edited task"
         case types.RunStopped():
             return f"{event.state}: {event.reason}"
         case types.WorkOrdered():
@@ -38,6 +42,15 @@ def _words(event: types.Event) -> str:
         case types.CandidateEvaluated():
             twin = f"repeats #{event.copy_of}, which " if event.copy_of is not None else ""
             return f"#{event.candidate} {twin}{_outcome(event)}"
+        case types.SolutionFound():
+            return f"#{event.candidate} found a solution of objective {number(event.objective)}"
+        case types.ExperimentObserved():
+            return (
+                f"#{event.candidate} left {len(event.artifacts)} files. {event.observations[-120:]}"
+            )
+        case types.MoveChosen():
+            grounds = f", since {event.grounds}" if event.grounds else ""
+            return f"next: {event.kind}, idea {event.idea}, from #{event.parent}{grounds}"
         case types.HeldOutScored():
             who = "the baseline" if event.candidate is None else f"#{event.candidate}"
             return f"on unseen instances, {who} {_outcome(event)}"
@@ -51,10 +64,13 @@ def _words(event: types.Event) -> str:
             parents = "".join(f" #{parent}" for parent in event.parents)
             return f"idea {event.idea} ({event.status}){parents}: {event.text}"
         case types.NoteWritten():
-            return f"{event.author} to {event.audience}: {event.text}"
+            label = f" ({event.label})" if event.label else ""
+            return f"{event.author} to {event.audience}{label}: {event.text}"
 
 
 def _outcome(event: types.CandidateEvaluated | types.HeldOutScored) -> str:
     if event.status == "ok":
-        return f"scored {number(event.objective)}"
+        return (
+            "found no solution" if event.objective is None else f"scored {number(event.objective)}"
+        )
     return f"failed ({event.status}): {event.error}"

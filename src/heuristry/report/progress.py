@@ -13,7 +13,7 @@ from heuristry.events.types import Commit
 from heuristry.projections.state import Record
 from heuristry.report import documents
 from heuristry.report.narration import is_notable, narrate
-from heuristry.report.text import against, dollars, line, number
+from heuristry.report.text import against, dollars, held_out_names, line, number
 
 
 class Progress:
@@ -38,6 +38,8 @@ class Progress:
             self.name = name
             models = line(", ".join(status["models"]))
             self._say(f"Run {name}: {status['method']} on {status['task']}, with {models}.")
+            if record.state.task["instances"].get("train", {}).get("names"):
+                self._say(held_out_names(record.state.task))
         tally = f"[{status['evaluations']}/{status['budget']}]"
         for event in filter(is_notable, commit.events):
             aside = "" if self._console.is_terminal else f" | {_standing(record)}; {_spent(status)}"
@@ -62,8 +64,10 @@ class Progress:
 
 def _standing(record: Record) -> str:
     best = record.state.best
-    if best.objective is None or best.baseline is None:
-        return "no valid candidate yet"
+    if best.objective is None:
+        return "no valid result yet"
+    if best.baseline is None:
+        return f"best #{best.id} {number(best.objective)}"
     comparison = against(best.objective, best.baseline, best.maximise)
     return f"best #{best.id} {number(best.objective)}, {comparison} the baseline"
 

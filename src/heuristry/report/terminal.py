@@ -1,19 +1,18 @@
 """Runs and candidates as text for a terminal."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rich.console import Console
 from rich.syntax import Syntax
 from rich.table import Table
 from rich.text import Text
 
-from heuristry.messages import Verdict
 from heuristry.projections.graph import Candidate
 from heuristry.projections.state import Record, State
 from heuristry.report import lineage
 from heuristry.report.documents import Document
-from heuristry.report.text import against, dollars, inert, line, number
+from heuristry.report.text import against, dollars, held_out_names, inert, line, number, percent
 
 
 def say(text: str = "") -> None:
@@ -68,14 +67,40 @@ def summary(record: Record, status: Document) -> None:
             else ""
         )
     )
+    if inherited := status["inherited"]:
+        say(
+            f"Inherited from {inherited['run']}: {inherited['evaluations']} of the evaluations, "
+            f"{inherited['model_calls']} of the calls, {dollars(inherited['cost_usd'])}."
+        )
     say()
     if status["best"] is None:
-        say(f"No candidate is valid. `heuristry log {name}` shows what happened.")
+        say(f"There is no valid result. `heuristry log {name}` shows what happened.")
+    elif record.state.best.is_mip:
+        _story(record.state)
+        say(f"Get the solution: heuristry best {name} --solution best.sol")
+        say(f"Get the program that found it: heuristry best {name} > best.py")
     else:
         _scores(record, status)
         say(f"Get the code: heuristry best {name} > best.py")
     if state not in ("finished", "running"):
         say(f"Go on with: heuristry resume {name}")
+
+
+def _story(state: State) -> None:
+    """The experiments of a MIP run that moved the incumbent."""
+    rows = []
+    for node in state.graph.pick(sorted(state.tree.improvers & state.graph.candidates.keys())):
+        how = f"{node.edge.kind} from #{node.edge.parents[0]}" if node.edge else "root"
+        objective = state.best.objective if node.id == state.best.id else node.objective
+        rows.append([f"#{node.id}", how, number(objective), line(node.description, 70)])
+    table(["experiment", "edge", "objective", "idea"], rows)
+    best = state.best
+    assert best.objective is not None
+    say(f"\nThe best verified objective is {number(best.objective)}.")
+    if best.baseline is not None:
+        say(
+            f"It is {against(best.objective, best.baseline, best.maximise)} the plain solver run's."
+        )
 
 
 def _scores(record: Record, status: Document) -> None:
@@ -92,6 +117,11 @@ def _scores(record: Record, status: Document) -> None:
         ],
     )
     say()
+    if unseen and unseen["best"]["gap_percent"] is not None:
+        gaps = [percent(unseen[who]["gap_percent"]) for who in ("best", "baseline")]
+        say(f"Its gap on the unseen instances is {gaps[0]}, and the baseline's {gaps[1]}.")
+    if task["instances"]["train"]["names"]:
+        say(held_out_names(task))
     where, (ours, theirs) = list(columns.items())[-1]
     if ours is None:
         say(f"On unseen instances the best candidate failed: {line(unseen['best']['error'], 300)}")
@@ -105,12 +135,16 @@ def candidate(state: State, found: Candidate) -> None:
     outcome = _outcome(found)
     say(f"Candidate {found.id}: {outcome}" + (" (the best)" if found.id == state.best.id else ""))
     say(found.description)
+    if found.feedback:
+        say(f"Feedback: {found.feedback}")
     if found.error:
         say(f"Error: {found.error}")
-    if (twin := state.graph.repeats(found)) is not None:
+    if node := state.tree.nodes.get(found.id):
+        say(f"Files: {', '.join(node.artifacts) or 'none'}\nOutput:\n{node.observations}")
+    elif (twin := state.graph.repeats(found)) is not None:
         say(f"It repeats candidate {twin}.")
     say()
-    source(found.code)
+    source(found.code, state.task["language"])
     if ancestors := lineage.ancestors(state, found):
         say("\nLineage:")
         rows = []
@@ -127,12 +161,79 @@ def _outcome(found: Candidate) -> str:
     return number(found.objective) if found.status == "ok" else found.status
 
 
-def verdict(found: Verdict) -> None:
-    if found.status == "ok":
-        count = len(found.per_instance)
-        say(f"Objective {number(found.objective)} on {count} instances, in {found.seconds:.2f} s.")
+def replay(state: State, document: Document) -> None:
+    best = document["best"]
+    standing = (
+        f"the best is #{best['id']}, {number(best['objective'])}" if best else "none is valid"
+    )
+    say(f"At commit {document['commit']}: {len(document['candidates'])} candidates; {standing}.\n")
+    rows = []
+    for each in state.graph.in_order():
+        edge = each.edge and f"{each.edge.kind} from {' '.join(f'#{n}' for n in each.edge.parents)}"
+        rows.append([f"#{each.id}", _outcome(each), edge or "-", line(each.description, 80)])
+    table(["candidate", "score", "edge", "idea"], rows)
+    if document["frontier"]:
+        say(f"\nFrontier: {' '.join(f'#{n}' for n in document['frontier'])}")
+    if document["ideas"]:
+        say()
+        ideas = ([idea["id"], idea["status"], line(idea["text"])] for idea in document["ideas"])
+        table(["idea", "status", ""], ideas)
+    for key in state.memory.latest.values():
+        note = state.memory.notes[key]
+        say(f"\nThe last note from {note.author} to {note.audience} ({key}):\n{note.text}")
+
+
+def exchanges(found: Sequence[Document]) -> None:
+    for each in found:
+        say(f"\n===== Prompt for {each['key']}, attempt {each['attempt']}, to {each['model']}")
+        say(each["prompt"])
+        say(f"===== Reply: {each['outcome'] or 'awaited'}. {each['reason'] or ''}".rstrip())
+        say(each["reply"] or "")
+
+
+def audit(report: Document) -> None:
+    table(
+        ["", ""],
+        ([name, report[name]] for name in ("integrity", "invariants", "conformance", "rerun")),
+    )
+    for finding in report["findings"]:
+        say(f"Commit {finding['commit']}, {finding['check']}: {finding['problem']}.")
+    for remark in report["remarks"]:
+        say(remark)
+    say(f"{report['commits']} commits, with head {report['head']}")
+
+
+def evaluation(result: Document) -> None:
+    if result["status"] != "ok":
+        say(f"{result['status']}: {result['error']}")
+        return
+    rows = result["rows"]
+    columns: dict[str, Callable[[Document], object]] = {
+        "instances": lambda row: row["count"],
+        "objective": lambda row: number(row["objective"]),
+        "reference": lambda row: number(row["reference"]),
+        "gap": lambda row: percent(row["gap_percent"]),
+        "baseline": lambda row: number(row["baseline"]),
+        "gain": lambda row: percent(row["gain_percent"]),
+    }
+    shown = {name: cell for name, cell in columns.items() if {cell(row) for row in rows} - {"-", 1}}
+    table(["", *shown], ([row["name"], *(cell(row) for cell in shown.values())] for row in rows))
+    count, seconds = len(result["per_instance"]), result["seconds"]
+    say(f"\nThe mean over {count} instances is {number(result['objective'])}, in {seconds:.2f} s.")
+    if result["feedback"]:
+        say(f"Feedback: {result['feedback']}")
+    if result["references"]:
+        say(f"Gaps are from {' or '.join(result['references'])}.")
+    if result["cut_short"]:
+        say("The time limit cut the solver short, so this score may not repeat.")
+
+
+def check(report: Document) -> None:
+    if report["feasible"]:
+        objective, violation = f"{report['objective']:.12g}", f"{report['max_violation']:.2g}"
+        say(f"Feasible, with objective {objective}. The largest violation is {violation}.")
     else:
-        say(f"{found.status}: {found.error}")
+        say(f"Not feasible. {report['reason']}")
 
 
 def task(outline: Document) -> None:

@@ -1,6 +1,8 @@
 """Words and numbers as they are shown. What a model or a user wrote stays inert."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -16,7 +18,20 @@ def line(text: str, width: int = 100) -> str:
 
 
 def number(value: float | None) -> str:
-    return "-" if value is None else f"{value:.7g}"
+    return "-" if value is None else f"{value:.{7 if abs(value) < 1000 else 11}g}"
+
+
+def percent(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}%"
+
+
+def held_out_names(task: Mapping[str, Any]) -> str:
+    names = line(", ".join(task["instances"]["test"]["names"]), 400)
+    return (
+        f"Held out: {names}."
+        if names
+        else "No instance is held out, so no score is on unseen data."
+    )
 
 
 def dollars(usd: float | None) -> str:

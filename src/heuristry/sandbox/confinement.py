@@ -6,13 +6,17 @@ Both are prepared once, in the sandbox server, so that a fork only has to step i
 import ctypes
 import errno
 import site
+import socket
 import struct
 import sys
 import sysconfig
 import tempfile
 import termios
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
+
+from heuristry.sandbox.wire import Limits
 
 _ALLOWED_CALLS = """
     access arch_prctl brk chdir clock_getres clock_gettime clock_nanosleep close close_range dup
@@ -26,10 +30,24 @@ _ALLOWED_CALLS = """
     set_robust_list set_tid_address setitimer alarm sigaltstack stat statfs statx sysinfo time
     times uname unlink unlinkat write writev
 """
+# For a guest that may start processes. It cannot leave its process group, which is killed whole.
+_PROCESS_CALLS = """
+    fork vfork execve wait4 waitid umask getpgid getpgrp getsid getgroups getpriority flock
+    rt_sigsuspend rt_sigtimedwait pause sendto recvfrom sendmsg recvmsg shutdown getsockname
+    getpeername getsockopt copy_file_range getresuid getresgid
+"""
+_PRETENDED_CALLS = "setsid", "setpgid", "utimensat", "setrlimit"
+# Which argument is the mode. The server answers these calls, and makes its own with a mode that
+# it lets through to the kernel, which is therefore the one mode that guests are refused.
+CHMOD_CALLS = {"chmod": 1, "fchmod": 1, "fchmodat": 2}
+OUR_MODE = 0o1700
+_PROGRAMS = "/usr", "/bin", "/sbin", "/lib", "/lib64"
 _SYSTEM = "/usr/lib", "/usr/lib64", "/usr/local/lib", "/lib", "/lib64", "/etc/ld.so.cache"
 _MACHINE_FACTS = "/sys/devices/system/cpu", "/proc/cpuinfo", "/proc/meminfo", "/dev/urandom"
 _CLONE_THREAD = 0x10000
+_CLONE_NAMESPACES_OR_PARENT = 0x7E028000
 _O_ACCESS_AND_TRUNC, _O_TRUNC = 0o1003, 0o1000
+_CREATE_RULESET, _RESTRICT_SELF, _SCOPE_SIGNAL = 444, 446, 2
 _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 22, 2
 
 
@@ -38,12 +56,13 @@ class UnavailableError(Exception):
 
 
 class Confinement:
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path, inputs: Path, limits: Limits) -> None:
         if sys.platform != "linux":
             raise UnavailableError("it needs Linux")
         self._libc = ctypes.CDLL(None, use_errno=True)
-        self._files = _file_rules(scratch)
-        code = _call_filter()
+        self._files = _file_rules(scratch, inputs, limits)
+        self._signals = limits.processes and _signal_scope(self._libc)
+        code = _call_filter(limits.processes, bool(self._signals))
         self._code = ctypes.create_string_buffer(code)
         self._program = struct.pack("HP", len(code) // 8, ctypes.addressof(self._code))
 
@@ -51,11 +70,13 @@ class Confinement:
         """Confine this process for good. It must have one thread."""
         ctypes.set_errno(0)  # The landlock package takes any errno for a failure.
         self._files.apply()
+        if self._signals and self._libc.syscall(_RESTRICT_SELF, self._signals, 0):
+            raise UnavailableError("the kernel refuses to scope signals")
         if self._libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, self._program, 0, 0):
             raise UnavailableError("the kernel refuses a seccomp filter")
 
 
-def _file_rules(scratch: Path):  # type: ignore[no-untyped-def]
+def _file_rules(scratch: Path, inputs: Path, limits: Limits) -> Any:
     from landlock import FSAccess, LandlockError, Ruleset
 
     try:
@@ -65,24 +86,57 @@ def _file_rules(scratch: Path):  # type: ignore[no-untyped-def]
             "the kernel offers no Landlock, which Linux has had since 5.13"
         ) from error
     read, listing = FSAccess.READ_FILE, FSAccess.READ_DIR
-    for root in _libraries():
+    run = FSAccess.EXECUTE if limits.processes else FSAccess(0)
+    for root in {*_libraries(), *(_programs() if limits.processes else ())}:
         if root.is_dir():
             rules.allow(root, rules=listing)
-        rules.allow(*_without_own_package(root), rules=read)
+        rules.allow(*_without_own_package(root), rules=read | run)
+    for folder in _linked_folders():
+        rules.allow(folder, rules=listing)
+    for path in inputs, *map(Path, limits.readable):
+        rules.allow(path, rules=read | run | (listing if path.is_dir() else FSAccess(0)))
     rules.allow("/dev/null", rules=read | FSAccess.WRITE_FILE)
     special = FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.MAKE_FIFO
-    rules.allow(scratch, rules=FSAccess.all() & ~(special | FSAccess.MAKE_SYM | FSAccess.EXECUTE))
+    rules.allow(
+        scratch, rules=FSAccess.all() & ~(special | FSAccess.MAKE_SYM | FSAccess.EXECUTE) | run
+    )
     return rules
 
 
 def _libraries() -> set[Path]:
     """Python, its packages and the system's libraries: not the folders around them."""
     paths = sysconfig.get_paths()
-    python = [paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+    python: list[str | Path] = [
+        paths[name] for name in ("stdlib", "platstdlib", "purelib", "platlib")
+    ]
     python += [*site.getsitepackages(), f"{sys.base_prefix}/lib"]
     python += [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
-    found = map(Path, (*python, *_SYSTEM, *_MACHINE_FACTS))
-    return {path.resolve() for path in found if path.exists()}
+    for folder in _linked_folders():  # A project's folder may hold secrets beside its packages.
+        python += [*folder.glob("*.py"), *(each.parent for each in folder.glob("*/__init__.py"))]
+    return _present([*python, *_SYSTEM, *_MACHINE_FACTS])
+
+
+def _linked_folders() -> set[Path]:
+    """Where editable installs and PYTHONPATH keep packages."""
+    prefixes = sys.prefix, sys.base_prefix, site.getusersitepackages()
+    return {
+        path
+        for path in _present(sys.path)
+        if path.is_dir() and not any(map(path.is_relative_to, _present(prefixes)))
+    }
+
+
+def _programs() -> set[Path]:
+    folders = [
+        f"{prefix}/{part}"
+        for prefix in (sys.prefix, sys.base_prefix)
+        for part in ("bin", "pyvenv.cfg")
+    ]
+    return _present([*_PROGRAMS, *folders])
+
+
+def _present(paths: Iterable[str | Path]) -> set[Path]:
+    return {Path(path).resolve() for path in paths if Path(path).exists()}
 
 
 def _without_own_package(root: Path) -> Iterator[Path]:
@@ -96,7 +150,14 @@ def _without_own_package(root: Path) -> Iterator[Path]:
                 yield from _without_own_package(entry)
 
 
-def _call_filter() -> bytes:
+def _signal_scope(libc: ctypes.CDLL) -> int | None:
+    """A Landlock ruleset that keeps signals among a guest's own processes. Linux 6.12 has it."""
+    attributes = struct.pack("QQQ", 0, 0, _SCOPE_SIGNAL)
+    ruleset: int = libc.syscall(_CREATE_RULESET, attributes, len(attributes), 0)
+    return ruleset if ruleset >= 0 else None
+
+
+def _call_filter(processes: bool, signals: bool) -> bytes:
     import fcntl
 
     from landlock import landlock_abi_version
@@ -121,6 +182,23 @@ def _call_filter() -> bytes:
             allow(name, (flags, seccomp.MASKED_EQ, _O_ACCESS_AND_TRUNC, _O_TRUNC | writable))
     # Threads but no processes. clone3 hides its flags, so the C library is sent back to clone.
     allow("clone", (0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    if processes:
+        allow("clone", (0, seccomp.MASKED_EQ, _CLONE_NAMESPACES_OR_PARENT, 0))
+        for name in [*_PROCESS_CALLS.split(), *(["kill", "tgkill"] if signals else [])]:
+            allow(name)
+        for name, mode in CHMOD_CALLS.items():
+            allow(name, (mode, seccomp.NE, OUR_MODE))
+        # A datagram socket could be aimed at any path. A pair of streams reaches only itself.
+        allow(
+            "socketpair",
+            (0, seccomp.EQ, socket.AF_UNIX),
+            (1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM),
+        )
+        for name in _PRETENDED_CALLS:
+            calls.add_rule(seccomp.ERRNO(0), name)
+        calls.add_rule(seccomp.ERRNO(0), "prlimit64", seccomp.Arg(2, seccomp.NE, 0))
+        for name in "listxattr", "llistxattr", "flistxattr":
+            calls.add_rule(seccomp.ERRNO(errno.ENOTSUP), name)
     calls.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
     allow("prlimit64", (0, seccomp.EQ, 0), (2, seccomp.EQ, 0))  # Read its own limits.
     for command in "F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL":

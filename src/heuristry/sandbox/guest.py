@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import functools
 import inspect
 import math
 import os
@@ -9,6 +10,7 @@ import pickle
 import random
 import re
 import sys
+import threading
 import traceback
 import types
 from collections.abc import Callable, Sequence
@@ -17,6 +19,8 @@ from typing import Any
 import numpy as np
 
 from heuristry.sandbox import wire
+
+CHANNEL = 3
 
 _FILENAME = "<candidate>"
 _LONGEST_MESSAGE = 400
@@ -27,6 +31,8 @@ class _Guest:
 
     def __init__(self) -> None:
         self.code = ""
+        self.in_words = False
+        self._failure: BaseException | None = None
         self._function: Callable[..., Any]
 
     def load(self, code: str, names: Sequence[str], seed: int, adapter: bytes | None) -> None:
@@ -45,22 +51,66 @@ class _Guest:
     def call(self, *arguments: object) -> object:
         return self._function(*arguments)
 
+    def one_by_one(self) -> None:
+        """Agree, and then answer bare words until either side sends NO_WORD."""
+        self.in_words = True
 
-def serve(channel: int) -> None:
-    guest = _Guest()
-    requests = open(channel, "rb", closefd=False)  # noqa: SIM115
+    def answer_words(self) -> None:
+        word, function = wire.WORD, self._function
+        self.in_words = False
+        try:
+            while (question := os.read(CHANNEL, word.size)) != wire.NO_WORD:
+                os.write(CHANNEL, word.pack(function(*word.unpack(question))))
+        except BaseException as error:
+            self._failure = error
+            os.write(CHANNEL, wire.NO_WORD)
+
+    def outcome(self) -> None:
+        """Whatever ended the bare words early."""
+        if self._failure:
+            raise self._failure
+
+
+class _Channel:
+    def __init__(self) -> None:
+        self._requests = open(CHANNEL, "rb", closefd=False)  # noqa: SIM115
+        self.turn = threading.Lock()
+
+    def receive(self) -> Any:
+        return pickle.load(self._requests)
+
+    def send(self, packed: bytes) -> None:
+        data = memoryview(wire.frame(packed))
+        while data:
+            data = data[os.write(CHANNEL, data) :]
+
+
+_channel = functools.cache(_Channel)
+
+
+def serve() -> None:
+    guest, channel = _Guest(), _channel()
     with contextlib.suppress(EOFError):
         while True:
-            name, arguments = pickle.load(requests)
+            name, arguments = channel.receive()
             try:
                 answer = wire.pack(("ok", getattr(guest, name)(*arguments)))
             except wire.InvalidAnswerError as error:
                 answer = wire.pack(("invalid", _steady(str(error))))
             except BaseException as error:
                 answer = wire.pack(("error", _explain(error, guest.code)))
-            data = memoryview(wire.frame(answer))
-            while data:
-                data = data[os.write(channel, data) :]
+            with channel.turn:
+                channel.send(answer)
+            if guest.in_words:
+                guest.answer_words()
+
+
+def ask_host(question: object) -> Any:
+    """Put plain data to the host, from any thread, in the middle of a call."""
+    packed, channel = wire.pack(("question", question)), _channel()
+    with channel.turn:
+        channel.send(packed)
+        return channel.receive()
 
 
 def _seeded_default_rng(seed: int, real: Any = np.random.default_rng) -> Any:
@@ -109,6 +159,6 @@ def _explain(error: BaseException, code: str) -> str:
 
 def _steady(message: str) -> str:
     """Short, and free of the addresses and temporary paths that differ from run to run."""
-    message = message[: 4 * _LONGEST_MESSAGE].replace(os.environ["TMPDIR"], ".")
+    message = re.sub(r"/\S*/heuristry-\w+/(scratch|inputs)", ".", message[: 4 * _LONGEST_MESSAGE])
     message = re.sub(r" at 0x[0-9a-f]+", "", " ".join(message.split()))
     return message.encode(errors="replace").decode()[:_LONGEST_MESSAGE]

@@ -11,22 +11,21 @@ import json
 import os
 import resource
 import select
-import shutil
 import signal
 import socket
 import sys
 import tempfile
+import time
 import warnings
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from heuristry.processes import describe_exit, die_with
-from heuristry.sandbox import guest
+from heuristry.sandbox import folders, guest
 from heuristry.sandbox.confinement import Confinement, UnavailableError
 from heuristry.sandbox.wire import Limits
 
 _MB = 1 << 20
-_CHANNEL = 3
 _MOST_FILES = 10_000
 _WATCH_SECONDS = 0.1
 
@@ -37,11 +36,17 @@ class _Server:
         self._limits = limits
         self._output = root / "output"
         self._scratch = root / "scratch"
-        self._scratch.mkdir()
-        self._walls = Confinement(self._scratch) if limits.confined else None
+        self._walls = (
+            Confinement(self._scratch, root / "inputs", limits) if limits.confined else None
+        )
         os.environ["TMPDIR"] = os.environ["HOME"] = tempfile.tempdir = str(self._scratch)
         if self._walls:
             self._try_the_walls(self._walls)
+        self.family = None
+        if limits.processes:
+            from heuristry.sandbox.family import Family
+
+            self.family = Family(self._scratch, limits.confined)
 
     def serve(self) -> None:
         importlib.import_module("cloudpickle")  # Every adapter needs it.
@@ -63,18 +68,19 @@ class _Server:
 
     def _become_guest(self, channel: int, server: int) -> NoReturn:
         try:
-            os.setsid()
+            os.setpgid(0, 0)
             die_with(server)
             os.chdir(self._scratch)
             sys.dont_write_bytecode = True
+            sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
             self._limit()
             output = os.open(self._output, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)
             if self._walls:
                 self._walls.enter()
-            for source, target in (output, 1), (output, 2), (channel, _CHANNEL):
+            for source, target in (output, 1), (output, 2), (channel, guest.CHANNEL):
                 os.dup2(source, target)
-            os.closerange(_CHANNEL + 1, 1024)
-            guest.serve(_CHANNEL)
+            os.closerange(guest.CHANNEL + 1, 1024)
+            guest.serve()
         finally:
             os._exit(0)
 
@@ -92,27 +98,41 @@ class _Server:
 
     def _watch(self, pid: int) -> str:
         """Wait for the host's word, then end the guest and say what it died of."""
-        overfull = False
+        family, excess, due = self.family, None, time.monotonic() + _WATCH_SECONDS
         try:
-            while not select.select([self._host], [], [], _WATCH_SECONDS)[0]:
-                if not overfull and (overfull := self._overfull()):
-                    _kill(pid)
+            while self._host not in (ready := self._wait()):
+                if family and ready:
+                    family.grant()
+                if not excess and time.monotonic() > due:
+                    due = time.monotonic() + _WATCH_SECONDS
+                    if excess := self._excess():
+                        _kill(pid)
             self._host.recv(1)
         finally:
             _kill(pid)
             code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-            _empty(self._scratch)
-        if overfull:
-            return f"filled its folder past {self._limits.scratch_mb} MB or {_MOST_FILES} files"
+            if family:
+                family.end()
+        if excess:
+            return excess
         if code == -signal.SIGXFSZ:
             return f"printed, or wrote to one file, more than {self._limits.file_mb} MB"
         return describe_exit(code)
 
+    def _wait(self) -> list[Any]:
+        requests: list[Any] = self.family.requests if self.family else []
+        return select.select([self._host, *requests], [], [], _WATCH_SECONDS)[0]
+
+    def _excess(self) -> str | None:
+        if self._overfull():
+            return f"filled its folder past {self._limits.scratch_mb} MB or {_MOST_FILES} files"
+        return self.family.excess(self._limits.memory_mb) if self.family else None
+
     def _overfull(self) -> bool:
         size = count = 0
         try:
-            for folder, folders, files in os.walk(self._scratch):
-                count += len(folders) + len(files)
+            for folder, inner, files in os.walk(self._scratch):
+                count += len(inner) + len(files)
                 if count > _MOST_FILES:
                     return True
                 for name in files:
@@ -140,31 +160,22 @@ def _kill(pid: int) -> None:
         os.killpg(pid, signal.SIGKILL)
 
 
-def _empty(folder: Path) -> None:
-    for entry in folder.iterdir():
-        if entry.is_dir() and not entry.is_symlink():
-            # rm copes with any depth, and chmod with folders that were made unreadable.
-            for command in ("chmod", "-R", "u+rwx"), ("rm", "-rf"):
-                os.spawnvp(os.P_WAIT, command[0], [*command, str(entry)])
-        else:
-            entry.unlink()
-
-
 def main() -> None:
     warnings.simplefilter("ignore")
     host = socket.socket(fileno=int(sys.argv[1]))
     limits = Limits(**json.loads(sys.argv[2]))
-    root = Path(tempfile.mkdtemp(prefix="heuristry-", dir=sys.argv[3]))
+    root = Path(sys.argv[3])
     try:
         server = _Server(host, root, limits)
-        host.sendall(b"null\n")
-        server.serve()
+        with contextlib.closing(server.family) if server.family else contextlib.nullcontext():
+            host.sendall(b"null\n")
+            server.serve()
     except UnavailableError as error:
         host.sendall(json.dumps(str(error)).encode() + b"\n")
     except ConnectionError:
         pass
     finally:
-        shutil.rmtree(root, ignore_errors=True)
+        folders.remove(root)
 
 
 if __name__ == "__main__":

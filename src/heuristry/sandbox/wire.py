@@ -12,6 +12,8 @@ import msgpack
 import numpy as np
 
 HEADER = struct.Struct("<Q")
+WORD = struct.Struct("<q")
+NO_WORD = WORD.pack(-(1 << 63))
 LONGEST_ANSWER = 1 << 28
 
 _ARRAY = 1
@@ -29,6 +31,9 @@ class Limits:
     memory_mb: int = 4096
     file_mb: int = 16
     scratch_mb: int = 256
+    processes: bool = False
+    readable: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()  # The names of those that it is given.
 
 
 def frame(data: bytes) -> bytes:

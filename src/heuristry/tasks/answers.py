@@ -50,5 +50,14 @@ def permutation(answer: Any, size: int, what: str) -> Ints:
     return order
 
 
+def subset(answer: Any, size: int, what: str) -> Ints:
+    chosen = integers(answer, what)
+    if len(np.unique(chosen)) < len(chosen) or not np.all((chosen >= 0) & (chosen < size)):
+        raise InvalidAnswerError(
+            f"The {what} repeats an index, or has one outside 0 to {size - 1}."
+        )
+    return chosen
+
+
 def _is_flat(answer: Any) -> bool:
     return isinstance(answer, list) and all(isinstance(item, int) for item in answer)

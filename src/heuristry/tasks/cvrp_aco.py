@@ -2,30 +2,24 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from pydantic import Field
 
+from heuristry.errors import InputError
 from heuristry.kernels import cvrp_colony
 from heuristry.sandbox.wire import InvalidAnswerError
-from heuristry.tasks.answers import Floats, integers, permutation
+from heuristry.tasks import files, routing
+from heuristry.tasks.answers import integers, permutation
+from heuristry.tasks.benchmark import labelled
 from heuristry.tasks.colony import Colony, ant_seed, desirability
-from heuristry.tasks.routing import Cities
+from heuristry.tasks.problems import Cities, Deliveries
 from heuristry.tasks.task import Heuristic
 
 
-@dataclass(frozen=True)
-class Deliveries:
-    """Node 0 is the depot."""
-
-    cities: Cities
-    demands: Floats
-    capacity: int
-
-
-class CvrpAco(Colony):
+class CvrpAco(Colony, routing.Routing):
     """Vehicle routing: edge desirabilities for an ant colony."""
 
     name = "cvrp-aco"
@@ -50,46 +44,74 @@ def heuristics(
 
     Return an (n, n) array of finite, positive desirabilities, high for good edges.
     """
-    return 1 / (distance_matrix + 1e-12)
+    return 1 / distance_matrix
 '''
     sets = {"train": (10, [50]), "val": (64, [20, 50, 100]), "test": (64, [20, 50, 100])}
     seeds = {"train": 1234, "val": 1234, "test": 1234}
 
-    capacity: int = Field(50, ge=9, le=10**9, description="What one vehicle carries.")
+    capacity: float | None = Field(
+        None, gt=0, le=10**15, description="Replaces the instance's own."
+    )
     published_padding: bool = Field(
         False, description="Charge for idle steps at the depot, as published evaluators do."
     )
 
     def draw(self, random: np.random.RandomState, size: int) -> Deliveries:
         cities = Cities(np.vstack([[0.5, 0.5], random.rand(size, 2)]))
-        return Deliveries(cities, np.append(0.0, random.randint(1, 10, size)), self.capacity)
+        demands = np.append(0.0, random.randint(1, 10, size))
+        return self._completed(Deliveries(cities, demands, 50), "A drawn instance")
+
+    def load(self, name: str, content: bytes) -> list[Deliveries]:
+        return [self._completed(instance, name) for instance in files.read_cvrp(name, content)]
 
     def adapter(self) -> Callable[[Heuristic], Heuristic]:
         def adapt(heuristic: Heuristic) -> Heuristic:
             """Some published heuristics take only distances, and demands as shares."""
-            if len(inspect.signature(heuristic).parameters) != 2:
-                return heuristic
-            return lambda distances, _, demands, capacity: heuristic(distances, demands / capacity)
+            if len(inspect.signature(heuristic).parameters) == 2:
+                return lambda distances, _, demands, load: heuristic(distances, demands / load)
+            return lambda *given: "coordinates" if given[1] is None else heuristic(*given)
 
         return adapt
 
     def solve(self, instance: Deliveries, heuristic: Heuristic) -> Any:
-        distances = instance.cities.distances(diagonal=1.0)
-        demands, capacity = instance.demands, instance.capacity
-        answer = heuristic(distances, instance.cities.coordinates, demands, capacity)
-        problem = distances, desirability(answer, distances.shape), demands, float(capacity)
+        cities, demands, capacity = instance.cities, instance.demands, instance.capacity
+        assert capacity is not None
+        distances, places = routing.distances(cities, diagonal=1.0), routing.coordinates(cities)
+        answer = heuristic(
+            distances, places, demands, int(capacity) if capacity.is_integer() else capacity
+        )
+        if places is None and isinstance(answer, str):
+            raise InputError(
+                f"{instance.name} has distances but no coordinates, which the heuristic takes. "
+                "Only one of the form heuristics(distance_matrix, demand_shares) can solve it."
+            )
+        problem = distances, desirability(answer, distances.shape), demands.copy(), capacity
         padding = float(self.published_padding)
         walk, charge = cvrp_colony.search(*problem, *self.colony(), padding, ant_seed())
-        routes = np.split(walk, np.flatnonzero(walk == 0))
-        return {
-            "routes": [route[1:].tolist() for route in routes if len(route) > 1],
-            "padding": charge,
-        }
+        routes = [
+            route[1:] for route in np.split(walk, np.flatnonzero(walk == 0)) if len(route) > 1
+        ]
+        return {"routes": routes, "padding": charge * routing.unit(cities)}
 
     def score(self, instance: Deliveries, solution: Any) -> float:
         routes = [integers(route, "route") for route in solution["routes"]]
         permutation(np.concatenate([[0], *routes]), len(instance.cities), "plan")
-        if any(instance.demands[route].sum() > instance.capacity for route in routes):
+        if any(instance.demands[route].cumsum()[-1] > instance.capacity for route in routes):
             raise InvalidAnswerError("A route carries more than a vehicle can.")
-        lengths = (instance.cities.length(np.pad(route, 1)) for route in routes)
-        return sum(lengths) + float(solution["padding"])
+        walk = np.concatenate([[0], *(np.append(route, 0) for route in routes)])
+        return instance.cities.length(walk) + float(solution["padding"])
+
+    def reference(self, instance: Deliveries) -> tuple[float, str] | None:
+        length = routing.tabled(instance.cities.coordinates, instance.demands, instance.capacity)
+        return (length, "the routes that PyVRP found") if length else None
+
+    def present(self, instance: Deliveries, solution: Any) -> Any:
+        return {"routes": [labelled(route, instance.cities.labels) for route in solution["routes"]]}
+
+    def _completed(self, instance: Deliveries, source: str) -> Deliveries:
+        capacity, largest = self.capacity or instance.capacity, instance.demands.max()
+        if capacity is None:
+            raise InputError(f"{source} gives no capacity. Add --set task.capacity=C.")
+        if largest > capacity:
+            raise InputError(f"{source} has a demand of {largest:g}, which is above task.capacity.")
+        return replace(instance, cities=self.measured(instance.cities), capacity=float(capacity))

@@ -1,48 +1,59 @@
 """The interface of a task."""
 
 import ast
+import inspect
+import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from heuristry.tasks.allowance import Allowance
 
-Heuristic = Callable[..., Any]
-SPLITS = "train", "val", "test"
+Heuristic = Any  # A function, or its proxy.
 
 
-class Task(BaseModel, ABC):
-    """A problem. Its fields are the `task.*` settings.
+class Task(Allowance, ABC):
+    """A problem. Its annotated fields are the `task.*` settings.
 
     `solve` and `score` run in a trusted process, where `heuristic` is a proxy for the candidate
-    in its sandbox. Either raises InvalidAnswerError to reject an answer; any other exception is
-    the task's own fault. NumPy's and Python's global generators are seeded for each instance.
+    in its sandbox. Either raises InvalidAnswerError to reject an answer. NumPy's and Python's
+    global generators are seeded for each split and for each instance.
     """
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-    name: ClassVar[str]
-    version: ClassVar[int] = 1  # Raised with any change to a score.
     description: ClassVar[str]
-    objective: ClassVar[str]
-    maximise: ClassVar[bool] = False
-    baseline: ClassVar[str]  # Source. Its first function, less the body, is the signature.
+    # Source, or a function that needs only imports. Up to its docstring, it is the signature.
+    baseline: ClassVar[Any]
     baseline_name: ClassVar[str] = "the baseline"
+    objective: ClassVar[str] = "mean objective"
+    maximise: ClassVar[bool] = False
+    solve_inside: ClassVar[bool] = False  # Run `solve` in the sandbox, where calls are cheap.
+    files: ClassVar[Sequence[str]] = ()  # Patterns for files to store that `instances` never opens.
+    version: ClassVar[int] = 1  # Raised with any change to a score.
     aliases: ClassVar[tuple[str, ...]] = ()  # Other names that the function goes by.
     shard: ClassVar[int] = 1  # Instances that share one sandbox process.
-
-    timeout: float = Field(60, gt=0, le=10**7, description="Seconds for the whole training set.")
-    memory: int = Field(4096, ge=512, le=10**7, description="A candidate's memory, in MB.")
-
-    @abstractmethod
-    def instances(self, split: str) -> Sequence[Any]: ...
+    # If so, `timeout` is for each instance, and `solve` stops when `heuristic.is_out_of_time()`.
+    anytime: ClassVar[bool] = False
+    pooled_gap: ClassVar[bool] = False  # The gap of the means, not the mean of the gaps.
 
     @abstractmethod
-    def solve(self, instance: Any, heuristic: Heuristic) -> Any: ...
+    def instances(self, split: str) -> Sequence[Any]:
+        """For "train", "val" or "test". All but the first may be empty."""
 
     @abstractmethod
-    def score(self, instance: Any, solution: Any) -> float:
-        """Check the solution, and give its objective."""
+    def solve(self, instance: Any, heuristic: Heuristic) -> Any:
+        """Build a solution with the function that is being designed."""
+
+    @abstractmethod
+    def score(self, instance: Any, solution: Any) -> float | tuple[float, str]:
+        """Check the solution, and give its objective, if you like with a line of feedback."""
+
+    def reference(self, instance: Any) -> tuple[float, str] | None:
+        """What the gap is measured from, and what that is, such as "the optimum"."""
+        return None
+
+    def present(self, instance: Any, solution: Any) -> Any:
+        """A solution as the user gets it."""
+        return solution
 
     def adapter(self) -> Callable[[Heuristic], Heuristic] | None:
         """Code to wrap the candidate inside its sandbox, where a call costs no round trip.
@@ -53,13 +64,28 @@ class Task(BaseModel, ABC):
         return None
 
     def baseline_source(self) -> str:
-        return self.baseline.lstrip("\n")
+        baseline = type(self).baseline
+        if isinstance(baseline, str):
+            return textwrap.dedent(baseline).lstrip("\n")
+        source = textwrap.dedent(inspect.getsource(baseline)).removeprefix("@staticmethod\n")
+        used = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
+        imports = [
+            f"{ast.unparse(node)}\n"
+            for node in ast.parse("".join(inspect.findsource(baseline)[0])).body
+            if isinstance(node, ast.Import | ast.ImportFrom)
+            if used & {(alias.asname or alias.name).partition(".")[0] for alias in node.names}
+        ]
+        return "".join(imports) + "\n\n" * bool(imports) + source
 
     def interface(self) -> tuple[str, int, str]:
         """The function's name, its arity, and its source up to the end of its docstring."""
         source = self.baseline_source()
-        function = next(n for n in ast.parse(source).body if isinstance(n, ast.FunctionDef))
+        function = [n for n in ast.parse(source).body if isinstance(n, ast.FunctionDef)][-1]
         first = function.body[0]
-        end = first.end_lineno if ast.get_docstring(function) else first.lineno - 1
+        end = (
+            first.end_lineno
+            if ast.get_docstring(function)
+            else max(first.lineno - 1, function.lineno)
+        )
         signature = "\n".join(source.split("\n")[function.lineno - 1 : end])
         return function.name, len(function.args.args), signature

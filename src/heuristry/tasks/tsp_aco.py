@@ -2,15 +2,14 @@
 
 from typing import Any
 
-import numpy as np
-
 from heuristry.kernels import tsp_colony
+from heuristry.tasks import routing
 from heuristry.tasks.colony import Colony, ant_seed, desirability
-from heuristry.tasks.routing import Cities
+from heuristry.tasks.problems import Cities
 from heuristry.tasks.task import Heuristic
 
 
-class TspAco(Colony):
+class TspAco(Colony, routing.Touring):
     """Travelling salesman: edge desirabilities for an ant colony."""
 
     name = "tsp-aco"
@@ -20,7 +19,6 @@ class TspAco(Colony):
         "desirability, which is computed once from the distances: the more sharply it favours "
         "the edges of a short tour, the better the ants do."
     )
-    objective = "mean tour length"
     baseline_name = "plain inverse distance"
     baseline = '''
 import numpy as np
@@ -31,18 +29,12 @@ def heuristics(distance_matrix: np.ndarray) -> np.ndarray:
 
     Return an (n, n) array of finite, positive desirabilities, high for good edges.
     """
-    return 1 / (distance_matrix + 1e-12)
+    return 1 / distance_matrix
 '''
     sets = {"train": (5, [50]), "val": (64, [20, 50, 100]), "test": (64, [20, 50, 100])}
     seeds = {"train": 1234, "val": 1234, "test": 1234}
 
-    def draw(self, random: np.random.RandomState, size: int) -> Cities:
-        return Cities(random.rand(size, 2))
-
     def solve(self, instance: Cities, heuristic: Heuristic) -> Any:
-        distances = instance.distances(diagonal=1.0)
+        distances = routing.distances(instance, diagonal=1.0)
         edges = desirability(heuristic(distances), distances.shape)
         return tsp_colony.search(distances, edges, *self.colony(), ant_seed())
-
-    def score(self, instance: Cities, solution: Any) -> float:
-        return instance.tour_length(solution)

@@ -7,16 +7,16 @@ import numpy as np
 from pydantic import Field
 
 from heuristry.sandbox.wire import InvalidAnswerError
+from heuristry.tasks import routing
 from heuristry.tasks.answers import Floats
-from heuristry.tasks.benchmark import Benchmark
-from heuristry.tasks.routing import Cities
+from heuristry.tasks.problems import Cities
 from heuristry.tasks.task import Heuristic
 
 _SET = "is a Python set: convert it with list() before indexing with it"
 _ARRAY = "is an integer array, nearest first"
 
 
-class TspConstruct(Benchmark):
+class TspConstruct(routing.Touring):
     """Travelling salesman: choose the next city of a tour."""
 
     name = "tsp-construct"
@@ -25,7 +25,6 @@ class TspConstruct(Benchmark):
         "city and must return there after visiting all others. You design the rule that picks "
         "the next city."
     )
-    objective = "mean tour length"
     baseline_name = "nearest neighbour"
     baseline = f'''
 import numpy as np
@@ -57,20 +56,30 @@ def select_next_node(
             return source.replace(_SET, _ARRAY).replace(": set,", ": np.ndarray,")
         return source
 
-    def draw(self, random: np.random.RandomState, size: int) -> Cities:
-        return Cities(random.rand(size, 2))
-
     def adapter(self) -> Callable[[Heuristic], Heuristic]:
         as_array = self.unvisited == "array"
 
+        def consult(select: Heuristic, node: int, offer: Any, distances: Floats) -> Any:
+            """Each call may alter its matrix. A large one is copied only once that is tried."""
+            if not distances.flags.writeable:
+                try:
+                    return select(node, 0, offer.copy(), distances)
+                except ValueError as error:
+                    if "read-only" not in str(error):
+                        raise
+                    distances.flags.writeable = True
+            return select(node, 0, offer.copy(), distances.copy())
+
         def build_tour(select: Heuristic, distances: Floats) -> list[int]:
+            distances = distances.copy()
             tour, unvisited = [0], set(range(1, len(distances)))
+            distances.flags.writeable = len(distances) <= 100
             while unvisited:
-                offer: Any = unvisited.copy()
+                offer: Any = unvisited
                 if as_array:
                     offer = np.array(sorted(unvisited))
                     offer = offer[np.argsort(distances[tour[-1], offer], kind="stable")]
-                node = select(tour[-1], 0, offer, distances.copy())
+                node = consult(select, tour[-1], offer, distances)
                 if isinstance(node, np.ndarray) and node.size == 1:
                     node = node.item()
                 if not isinstance(node, int | float | np.number) or node not in unvisited:
@@ -84,7 +93,4 @@ def select_next_node(
         return lambda select: lambda distances: build_tour(select, distances)
 
     def solve(self, instance: Cities, heuristic: Heuristic) -> Any:
-        return heuristic(instance.distances())
-
-    def score(self, instance: Cities, solution: Any) -> float:
-        return instance.tour_length(solution)
+        return heuristic(routing.distances(instance, diagonal=0.0))

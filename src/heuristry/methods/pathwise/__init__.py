@@ -1,15 +1,18 @@
 """PathWise (arXiv 2601.20539): a policy, a world model and two critics plan over a graph."""
 
+from heuristry.methods import scoring
 from heuristry.methods.candidates import FIRST_ATTEMPT, read_candidate
 from heuristry.methods.method import Job, Method
 from heuristry.methods.pathwise import readers
-from heuristry.methods.pathwise.search import Settings, decide
+from heuristry.methods.pathwise.search import Settings, breach, decide
 
 PATHWISE = Method(
     name="pathwise",
     revision=1,
     settings=Settings,
     decide=decide,
+    breach=breach,
+    verification=scoring,
     jobs={
         "initial": FIRST_ATTEMPT,
         "policy": Job(

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from heuristry.events.types import EdgeAdded, FrontierSet
+from heuristry.events.types import EdgeAdded, Event, FrontierSet
 from heuristry.methods import limits
 from heuristry.methods.candidates import next_batch
 from heuristry.methods.method import Decisions, MethodSettings, Request, draws
@@ -49,6 +49,27 @@ def decide(state: State, settings: Settings) -> Decisions:
     if state.is_busy:
         return []
     return _transition(state, settings, step, frontier)
+
+
+def breach(state: State, settings: Settings, event: Event) -> str | None:
+    frontier = state.graph.frontier
+    if isinstance(event, EdgeAdded) and event.kind == "derive":
+        if frontier is None or not set(event.parents) <= set(frontier.members):
+            return "a parent was not in the state"
+        written = _written(state, settings, f"{frontier.round}.{frontier.step + 1}")
+        if _valid(state, written)[:1] != [event.child]:
+            return "the node that joined the graph was not the step's best rollout"
+    if isinstance(event, FrontierSet):
+        if event.step > settings.steps or (
+            not event.step and len(event.members) > settings.population
+        ):
+            return "a round was too long, or a population too large"
+        if len(_valid(state, event.members)) < len(event.members):
+            return "a failed candidate was in the state"
+        is_pruned = frontier and event.step and event.members != frontier.members
+        if is_pruned and state.best.id not in event.members:
+            return "the best node was pruned"
+    return None
 
 
 def _first_population(state: State, settings: Settings) -> Decisions:

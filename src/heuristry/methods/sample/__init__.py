@@ -5,6 +5,7 @@ It is the yardstick for the other methods: did searching beat asking?
 
 from pydantic import Field
 
+from heuristry.methods import scoring
 from heuristry.methods.candidates import FIRST_ATTEMPT, next_batch
 from heuristry.methods.method import Decisions, Method, MethodSettings
 from heuristry.projections.state import State
@@ -23,5 +24,6 @@ SAMPLE = Method(
     revision=1,
     settings=Settings,
     decide=decide,
+    verification=scoring,
     jobs={"write": FIRST_ATTEMPT},
 )

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from heuristry.events.types import EdgeAdded, Event, NoteWritten, WorkOrdered
 from heuristry.messages import Reply
+from heuristry.methods import scoring
 from heuristry.methods.candidates import read_candidate
 from heuristry.methods.method import Decisions, Job, Method, MethodSettings, Request, draws
 from heuristry.methods.replies import prose
@@ -38,6 +39,16 @@ def decide(state: State, settings: Settings) -> Decisions:
         "budget": state.settings["budget"],
     }
     return [Request(f"write/{state.work.next_candidate}", "write", brief | progress)]
+
+
+def breach(state: State, settings: Settings, event: Event) -> str | None:
+    if isinstance(event, WorkOrdered) and event.job == "write" and event.attempt == 1:
+        if state.is_busy:
+            return "a candidate was ordered before the last was scored"
+        unfolded = _attempts_since(state, state.memory.latest.get("generator"))
+        if settings.compress and len(unfolded) >= settings.period:
+            return "a compression was left out"
+    return None
 
 
 def _attempts_since(state: State, notes: str | None) -> tuple[int, ...]:
@@ -77,6 +88,8 @@ SIMPLEEVOL = Method(
     revision=1,
     settings=Settings,
     decide=decide,
+    breach=breach,
+    verification=scoring,
     jobs={
         "write": Job("generator", "simpleevol/write.jinja", _read_attempt, writes_candidate=True),
         "compress": Job(

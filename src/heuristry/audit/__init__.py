@@ -1,0 +1,1 @@
+"""Checks of a stored run, and the file that a run is exported to."""

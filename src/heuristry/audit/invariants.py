@@ -1,0 +1,100 @@
+"""Does the log keep the rules? Budgets, ancestry, settlements, and the method's own."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from heuristry.audit.findings import Check
+from heuristry.events import types
+from heuristry.methods import METHODS, limits
+from heuristry.projections.state import Record, State
+from heuristry.projections.work import writes_candidate
+
+
+def examine(commits: Sequence[types.Commit]) -> Check:
+    check, number = Check(), 1
+    try:
+        record = Record(replace(commits[0], events=commits[0].events[:1]))
+        state, method = record.state, METHODS[record.state.method]
+        settings = method.settings(**state.settings["method"])
+        for commit in replace(commits[0], events=commits[0].events[1:]), *commits[1:]:
+            number = commit.number
+            for event in commit.events:
+                if problem := _breach(record, event) or method.breach(state, settings, event):
+                    check.findings.append((number, problem))
+                record.apply(event)
+    except Exception as error:  # A doctored log can break any assumption.
+        check.findings.append((number, f"it does not fit the log before it ({error!r})"))
+    return check
+
+
+def _breach(record: Record, event: types.Event) -> str | None:
+    state = record.state
+    match event:
+        case types.RunStarted():
+            return "the run was started twice"
+        case types.WorkOrdered():
+            return "work was ordered after a stop" if record.stopped else _order(state, event)
+        case types.WorkSettled():
+            order = state.work.open.get(event.key)
+            if not order or order.settled or order.ordered.attempt != event.attempt:
+                return f"attempt {event.attempt} at {event.key} was settled twice, or never ordered"
+        case types.CandidateProposed():
+            return _proposal(state, event)
+        case types.CandidateEvaluated():
+            return _verdict(state, event)
+        case types.EdgeAdded():
+            known = state.graph.candidates
+            if not all(parent in known and parent < event.child for parent in event.parents):
+                return f"a parent of #{event.child} is not an earlier candidate"
+            if known[event.child].edge:
+                return f"#{event.child} was given two edges"
+        case types.SolutionFound() if not state.best.beats(event.objective, state.best.objective):
+            return "a new incumbent was no improvement"
+    return None
+
+
+def _order(state: State, event: types.WorkOrdered) -> str | None:
+    earlier = state.work.orders.get(event.key)
+    if earlier and (earlier.settled is None or earlier.settled.final):
+        return f"{event.key} was ordered while in flight, or after it was done"
+    if event.attempt != (earlier.ordered.attempt + 1 if earlier else 1):
+        return f"the attempts at {event.key} are misnumbered"
+    if writes_candidate(event) and (limits.room_to_retry if earlier else limits.room)(state) <= 0:
+        return "a candidate was ordered beyond the budget"
+    if limits.unaffordable(state, event.reserved_usd):
+        return "a call was ordered beyond the cost cap"
+    return None
+
+
+def _proposal(state: State, event: types.CandidateProposed) -> str | None:
+    if event.candidate in state.graph.candidates:
+        return f"#{event.candidate} was proposed twice"
+    if event.origin in ("start", "root"):
+        return "only #0 may come from outside the search" if event.candidate else None
+    order = state.work.orders.get(event.key)
+    if not (order and order.ordered.candidate == event.candidate and state.work.is_done(event.key)):
+        return f"#{event.candidate} answers no order"
+    return None
+
+
+def _verdict(state: State, event: types.CandidateEvaluated) -> str | None:
+    number, objective = event.candidate, event.objective
+    if number not in state.graph.unscored:
+        return f"#{number} was scored twice, or never proposed"
+    if objective is not None and not math.isfinite(objective):
+        return f"the objective of #{number} is not finite"
+    if state.best.is_mip:
+        is_unproven = state.best.beats(objective, state.best.objective)
+        return f"#{number} claims an objective that no stored solution has" if is_unproven else None
+    if (event.status == "ok") != (objective is not None):
+        return f"the status and the objective of #{number} disagree"
+    if event.copy_of is not None:
+        twin, own = state.graph.pick([event.copy_of, number])
+        if (twin.fingerprint, twin.status, twin.objective) != (
+            own.fingerprint,
+            event.status,
+            objective,
+        ):
+            return f"#{number} is no true copy of #{twin.id}"
+    return None

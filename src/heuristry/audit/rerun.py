@@ -1,0 +1,82 @@
+"""Are the scores true? Each is computed again, or if a clock cut it short, checked."""
+
+import asyncio
+import json
+import math
+from collections.abc import Sequence
+
+from heuristry.audit.findings import Check
+from heuristry.events import types
+from heuristry.events.log import Source
+from heuristry.messages import Setback, Trial
+from heuristry.projections.state import State
+from heuristry.tasks.evaluator import Evaluator, cores
+from heuristry.tasks.spec import TaskSpec
+
+Score = types.BaselineScored | types.CandidateEvaluated | types.HeldOutScored
+
+
+async def examine(
+    source: Source,
+    commits: Sequence[types.Commit],
+    state: State,
+    task: TaskSpec,
+    evaluator: Evaluator,
+) -> Check:
+    check = Check()
+    claims = ((commit.number, event) for commit in commits for event in commit.events)
+
+    async def work_through() -> None:
+        for number, event in claims:
+            try:
+                if problem := await _untruth(source, state, task, evaluator, event):
+                    check.findings.append((number, problem))
+            except Setback as setback:
+                check.gaps.append(f"The score in commit {number} was not checked. {setback.reason}")
+
+    await asyncio.gather(*(work_through() for _ in range(cores())))
+    check.findings.sort()
+    return check
+
+
+async def _untruth(
+    source: Source, state: State, task: TaskSpec, evaluator: Evaluator, event: types.Event
+) -> str | None:
+    if isinstance(event, types.SolutionFound):
+        text = source.blob(event.solution).decode(errors="replace")
+        _, solution = await evaluator.check(task, "the stored solution", text)
+        return _disagreement(
+            f"#{event.candidate}", event.objective, solution.objective if solution else None
+        )
+    # A time-out claims no score, a copy is held to its twin, and an experiment to its solutions.
+    is_derived = (
+        getattr(event, "status", "") == "timeout" or getattr(event, "copy_of", None) is not None
+    )
+    if not isinstance(event, Score) or is_derived or state.best.is_mip:
+        return None
+    number = getattr(event, "candidate", None)
+    who = "the baseline" if number is None else f"#{number}"
+    split = "test" if isinstance(event, types.HeldOutScored) else "train"
+    if proof := getattr(event, "solutions", None):
+        solutions = json.loads(source.blob(proof))
+        is_whole = len(solutions) == state.task["instances"][split]["count"]
+        return _disagreement(
+            who,
+            event.objective,
+            await evaluator.rescore(task, split, solutions) if is_whole else None,
+        )
+    code = state.task["baseline"] if number is None else state.graph.candidates[number].code
+    trial = Trial(code, split, state.solver_seed, state.task["instances"][split]["count"])
+    verdict = await evaluator.evaluate(task, trial)
+    if verdict.status == "timeout" or verdict.cut_short:
+        raise Setback("interrupted", "Here it runs into the time limit.")
+    return _disagreement(who, event.objective, verdict.objective)
+
+
+def _disagreement(who: str, recorded: float | None, found: float | None) -> str | None:
+    if recorded is None or found is None:
+        agrees = recorded is found
+    else:
+        agrees = math.isclose(recorded, found, rel_tol=1e-9, abs_tol=1e-12)
+    said, got = ("a failure" if each is None else f"{each:.10g}" for each in (recorded, found))
+    return None if agrees else f"{who} is recorded with {said}, but gives {got}"

@@ -1,0 +1,168 @@
+"""A task in a worker process, ready to score heuristics on."""
+
+import json
+import math
+import random
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from numbers import Real
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from heuristry.errors import InputError
+from heuristry.messages import Trial
+from heuristry.sandbox.host import CandidateError, Guest, Sandbox
+from heuristry.sandbox.wire import InvalidAnswerError
+from heuristry.tasks.digests import digest
+from heuristry.tasks.shards import Scores, Terms
+from heuristry.tasks.spec import SPLITS
+from heuristry.tasks.task import Heuristic, Task
+
+_CLOSING = 64  # The most instances in a run's closing score.
+
+
+class Bench:
+    def __init__(self, task: Task, confined: bool, splits: dict[str, Sequence[Any]]) -> None:
+        """`splits` holds the user's instances, which replace the task's own."""
+        self.limits = task.limits(confined)
+        self._task = task
+        self._names = task.interface()[0], *task.aliases
+        self._adapter = cloudpickle.dumps(adapter) if (adapter := self._wrapper()) else None
+        self._splits = splits
+
+    def describe(self) -> dict[str, Any]:
+        """What a run records of its task, which is also all that its prompts know."""
+        task = self._task
+        function, arity, signature = task.interface()
+        splits = {"train": self._instances("train"), "test": self._instances("test")[:_CLOSING]}
+        return {
+            "version": task.version,
+            "settings": task.model_dump(),
+            "description": task.description,
+            "objective": task.objective,
+            "maximise": task.maximise,
+            "tolerance": 0.0,
+            "language": "python",
+            "function": function,
+            "arity": arity,
+            "signature": signature,
+            "baseline": task.baseline_source(),
+            "baseline_name": task.baseline_name,
+            "timeout": task.timeout,
+            "instances": {
+                split: {
+                    "count": len(instances),
+                    "digest": digest(instances),
+                    "names": [name for each in instances if (name := _name(each))],
+                }
+                for split, instances in splits.items()
+            },
+        }
+
+    def score(self, sandbox: Sandbox, trial: Trial, shard: int, used: float) -> Scores:
+        """Score one fixed slice of the instances. Earlier slices have taken `used` seconds."""
+        task, instances = self._task, self._instances(trial.split)[: trial.count]
+        if not instances:
+            raise InputError(f"The {trial.split} split of these instances is empty.")
+        terms = self._terms(trial, len(instances))
+        numbers = range(len(instances))[shard * task.shard :][: task.shard]
+        share = terms.limit / terms.shards
+        clock = (share, share / 10 + 1) if task.anytime else (terms.limit - used, 0.0)
+        results, solutions = [], []
+        started = time.monotonic()
+        try:
+            with sandbox.guest(trial.code, *clock) as heuristic:
+                for number in numbers:
+                    heuristic.load(self._names, _seed(trial, number), self._adapter)
+                    solutions.append(self._solve(instances[number], heuristic))
+                    results.append(self._result(instances[number], solutions[-1]))
+                    heuristic.time_left()
+        except (CandidateError, InvalidAnswerError) as failure:
+            status = failure.status if isinstance(failure, CandidateError) else "invalid"
+            return Scores(terms, time.monotonic() - started, status, sandbox.scrubbed(str(failure)))
+        objectives = [objective for objective, _ in results]
+        scores = Scores(
+            terms, time.monotonic() - started, "ok", None, objectives, heuristic.cut_short
+        )
+        scores.feedback += [sandbox.scrubbed(line) for _, line in results if line]
+        if task.anytime:
+            scores.solutions += _plain(solutions)
+        if trial.detailed or trial.split != "train":
+            scores.references += [task.reference(instances[number]) for number in numbers]
+        if trial.detailed:
+            scores.rows += [
+                {
+                    "name": _name(instances[number]) or f"{trial.split}-{number + 1}",
+                    "solution": _plain(task.present(instances[number], solution)),
+                }
+                for number, solution in zip(numbers, solutions, strict=True)
+            ]
+        return scores
+
+    def rescore(self, split: str, solutions: list[Any]) -> float | None:
+        """The mean objective of stored solutions, or None if one does not hold."""
+        try:
+            return statistics.mean(
+                each[0] for each in map(self._result, self._instances(split), solutions)
+            )
+        except (InvalidAnswerError, statistics.StatisticsError):
+            return None
+
+    def _terms(self, trial: Trial, count: int) -> Terms:
+        task = self._task
+        scale = count if task.anytime else max(1, count / len(self._instances("train")))
+        limit, shards = trial.seconds or task.timeout * scale, math.ceil(count / task.shard)
+        return Terms(shards, limit, task.anytime, task.maximise, task.pooled_gap)
+
+    def _wrapper(self) -> Callable[[Heuristic], Heuristic] | None:
+        return self._task.adapter()
+
+    def _solve(self, instance: Any, heuristic: Guest) -> Any:
+        return self._task.solve(instance, heuristic)
+
+    def _result(self, instance: Any, solution: Any) -> tuple[float, str]:
+        """The objective, and any feedback."""
+        result = self._task.score(instance, solution)
+        objective, feedback = result if isinstance(result, tuple) else (result, "")
+        if not isinstance(objective, Real) or not math.isfinite(objective):
+            raise InvalidAnswerError(
+                f"The score is {str(objective)[:60]}, which is no finite number."
+            )
+        return float(objective), " ".join(str(feedback or "").split())
+
+    def _instances(self, split: str) -> Sequence[Any]:
+        if split not in self._splits:
+            self._splits[split] = draw(self._task, split)
+        return self._splits[split]
+
+
+def draw(task: Task, split: str) -> Sequence[Any]:
+    random.seed(SPLITS.index(split))
+    np.random.seed(SPLITS.index(split))
+    found = task.instances(split)
+    return [] if found is None else list(found)
+
+
+def _seed(trial: Trial, number: int) -> int:
+    """Seed the solver for one instance, and give the candidate a seed that tells nothing of it."""
+    key = [trial.seed, SPLITS.index(trial.split), number]
+    solver, candidate = np.random.SeedSequence(key).generate_state(2).tolist()
+    random.seed(solver)
+    np.random.seed(solver)
+    return int(candidate)
+
+
+def _name(instance: Any) -> str:
+    name = getattr(instance, "name", "")
+    return name if isinstance(name, str) else ""
+
+
+def _plain(value: Any) -> Any:
+    return json.loads(
+        json.dumps(
+            value, default=lambda o: o.tolist() if hasattr(o, "tolist") else str(o), skipkeys=True
+        )
+    )

@@ -1,0 +1,1 @@
+"""Users' own problems: a task file, or a folder in OpenEvolve's form."""

@@ -1,0 +1,75 @@
+"""Runs inside the sandbox, as source: it calls the evaluator of a problem in OpenEvolve's form."""
+
+import _multiprocessing
+import ctypes
+import dataclasses
+import importlib
+import mmap
+import numbers
+import sys
+import traceback
+import types
+from pathlib import Path
+from typing import Any
+
+
+@dataclasses.dataclass
+class EvaluationResult:
+    metrics: dict[str, Any]
+    artifacts: dict[str, Any] = dataclasses.field(default_factory=dict)
+
+    @classmethod
+    def from_dict(cls, metrics: dict[str, Any]) -> "EvaluationResult":
+        return cls(metrics)
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.metrics
+
+
+def evaluate(program: str) -> object:
+    """The metrics and the artifacts, or the text of an error."""
+    for name in "openevolve", "skydiscover", "skydiscover.evaluation":
+        for each in name, f"{name}.evaluation_result":
+            sys.modules[each] = types.ModuleType(each)
+            vars(sys.modules[each]).update(EvaluationResult=EvaluationResult, __path__=[])
+    _multiprocessing.SemLock = _unnamed(_multiprocessing.SemLock)
+    here = Path.cwd()
+    sys.path.insert(0, str(here))
+    try:
+        result = importlib.import_module("evaluator").evaluate(str(here / program))
+    except Exception as error:
+        own = [
+            f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(str(here))
+        ]
+        where = (
+            f", in {Path(own[-1].filename).name}, line {own[-1].lineno}: `{own[-1].line}`"
+            if own
+            else ""
+        )
+        return f"{type(error).__name__}: {str(error)[:350]}{where}"
+    metrics, artifacts = getattr(result, "metrics", result), getattr(result, "artifacts", None)
+    return [_plain(metrics), _plain(artifacts or {})] if isinstance(metrics, dict) else None
+
+
+def _plain(values: dict[Any, Any]) -> dict[str, object]:
+    def plain(value: object) -> object:
+        if isinstance(value, numbers.Real) and not isinstance(value, bool):
+            return float(value)
+        text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+        return text[-1000:].encode(errors="replace").decode()
+
+    return {str(name): plain(value) for name, value in values.items()}
+
+
+def _unnamed(semaphore: Any) -> Any:
+    """multiprocessing keeps its locks in /dev/shm, which is out of reach. Forks can share these."""
+    pages = []
+
+    def make(kind: int, value: int, most: int, name: str, unlink: bool) -> Any:
+        pages.append(mmap.mmap(-1, 64))
+        address = ctypes.addressof(ctypes.c_char.from_buffer(pages[-1]))
+        ctypes.CDLL(None).sem_init(ctypes.c_void_p(address), 1, value)
+        return semaphore._rebuild(address, kind, most, None)
+
+    vars(make)["SEM_VALUE_MAX"] = semaphore.SEM_VALUE_MAX
+    return make

@@ -1,0 +1,74 @@
+"""A task as it travels: all that another process needs in order to score as this one would."""
+
+import functools
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any, Literal
+
+Kind = Literal["builtin", "mip", "file", "folder"]
+
+LARGEST_OWN = 64 << 20  # The files of a task of the user's, in all.
+LONGEST_PATH = 200
+
+SPLITS = "train", "val", "test"
+# Each is the module of the same name. Listing them here spares the coordinator their imports.
+BUILT_IN = (
+    "tsp-construct",
+    "kp-construct",
+    "bpp-online",
+    "tsp-aco",
+    "cvrp-aco",
+    "mkp-aco",
+    "op-aco",
+    "bpp-aco",
+    "tsp-gls",
+    "fssp-gls",
+)
+
+
+def is_model_file(name: str) -> bool:
+    return bool(re.search(r"\.(mps|lp|nl|osil)(\.gz)?$", name, re.IGNORECASE))
+
+
+def is_plain_path(name: str) -> bool:
+    """Whether a name, which may come from an imported run, stays inside its folder."""
+    path = PurePosixPath(name)
+    is_inside = bool(path.parts) and not path.is_absolute() and ".." not in path.parts
+    return is_inside and name.isprintable() and len(name) <= LONGEST_PATH
+
+
+@dataclass(frozen=True)
+class TaskSpec:
+    """`files` holds the user's files by name. A run stores them."""
+
+    kind: Kind
+    name: str
+    settings: Mapping[str, Any]
+    confined: bool
+    files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    origin: str | None = None  # The task file or folder that they came from.
+
+    @functools.cached_property
+    def digests(self) -> dict[str, str]:
+        return {name: hashlib.sha256(content).hexdigest() for name, content in self.files.items()}
+
+    @functools.cached_property
+    def key(self) -> str:
+        """Equal for specs that score alike, so that a worker need be sent each only once."""
+        return hashlib.sha256(repr((self, self.digests)).encode()).hexdigest()
+
+
+Action = Literal["describe", "score", "rescore", "experiment", "check", "discover"]
+
+
+@dataclass(frozen=True)
+class Errand:
+    """A request to a worker. It carries the spec only if the worker may not have it."""
+
+    key: str
+    spec: TaskSpec | None
+    action: Action
+    arguments: tuple[Any, ...]
