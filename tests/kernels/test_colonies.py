@@ -1,10 +1,7 @@
 """The TSP and CVRP colonies, through their compiled entry points."""
 
-import importlib.util
-from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise, permutations
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -13,8 +10,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from kernels.checks import assert_drawn_from, interpreted, repeatable
 
-from heuristry import kernels
 from heuristry.kernels import cvrp_colony, tsp_colony
 from heuristry.kernels.arrays import Floats, Integers
 
@@ -23,17 +20,6 @@ Instance = tuple[Floats, Floats, Floats]
 
 CAPACITY = 10.0
 LARGEST = float(np.finfo(np.float64).max)
-repeatable = settings(derandomize=True, deadline=None, database=None, max_examples=60)
-
-
-def interpreted(kernel: ModuleType) -> ModuleType:
-    source = Path(kernels.__file__).with_stem(kernel.__name__.rpartition(".")[2])
-    spec = importlib.util.spec_from_file_location(f"heuristry.kernels.plain_{source.stem}", source)
-    assert spec is not None
-    assert spec.loader is not None
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
 
 
 def tsp(
@@ -148,18 +134,6 @@ def test_the_scale_of_desirability_does_not_matter(
     distances, desirability, demands = euclidean(20)
     expected = solve((distances, desirability, demands), iterations=600)
     assert solve((distances, desirability * 2.0**exponent, demands), iterations=600) == expected
-
-
-def assert_drawn_from(draws: list[tuple[int, ...]], chances: dict[tuple[int, ...], float]) -> None:
-    """Pearson's statistic lies within four standard deviations of its mean."""
-    seen = Counter(draws)
-    assert seen.keys() <= chances.keys()
-    expected = len(draws) * np.array(list(chances.values()))
-    statistic = (
-        (np.array([seen[outcome] for outcome in chances]) - expected) ** 2 / expected
-    ).sum()
-    freedom = len(chances) - 1
-    assert statistic < freedom + 4 * np.sqrt(2 * freedom)
 
 
 def test_a_tsp_ant_chooses_in_proportion_to_desirability() -> None:

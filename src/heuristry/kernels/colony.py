@@ -54,3 +54,24 @@ def length(distances: Floats, walk: Indices, steps: int) -> float:
     for step in range(steps):
         total += distances[walk[step], walk[step + 1]]
     return total
+
+
+def prize_fault(prizes: Floats, n: int) -> str:
+    if len(prizes) != n:
+        return "prizes must have an entry for each node or item"
+    if not (np.all(prizes >= 0.0) and sum_in_order(prizes) < np.inf):
+        return "prizes must not be negative, and their sum must be finite"
+    return ""
+
+
+def share(value: float, prizes: float) -> float:
+    """The pheromone that a solution leaves for collecting this much of all the prizes."""
+    return value / prizes if prizes > 0.0 else 0.0
+
+
+def sum_in_order(amounts: Floats) -> float:
+    """NumPy sums in pairs and pythran does not, so their own sums round differently."""
+    total = 0.0
+    for amount in amounts:
+        total += amount
+    return total

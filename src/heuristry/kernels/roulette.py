@@ -50,6 +50,17 @@ def spin(
         picks[ant] = scan(weights[here[ant]], options[ant], 4 * block, last, rest)
 
 
+def draw(weights: Floats, options: Indices, count: int, wheel: Floats, generator: Integers) -> int:
+    """What `spin` does, for one ant: the place of one of the first `count` options."""
+    target = uniform(generator) * mark(wheel, weights, options, count)
+    block, span = 0, (count >> 2) + 1
+    while span > 1:
+        half = span >> 1
+        block += half * int(wheel[block + half] <= target)
+        span -= half
+    return scan(weights, options, 4 * block, count - 1, target - wheel[block])
+
+
 def mark(wheel: Floats, weights: Floats, options: Indices, count: int) -> float:
     """Record the weight that precedes each block of four options, and return the whole."""
     total = 0.0
