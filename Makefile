@@ -4,7 +4,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 BUILD_INPUTS := pyproject.toml requirements.lock hatch_build.py $(wildcard src/heuristry/kernels/*.py)
 
-.PHONY: demo test test-local lint tools
+.PHONY: demo soak test test-local lint tools
 
 demo: | tools
 	@echo "The demo runs SmolLM3-3B on this machine. The first time, it downloads 6.2 GB and"
@@ -17,6 +17,10 @@ test: .venv/with-test
 
 test-local: .venv/with-test .venv/with-local
 	$(BIN)/pytest -m local_model
+
+soak: .venv/with-test
+	$(BIN)/python tests/simulator.py 10000
+	$(BIN)/python tests/fleet.py 50
 
 lint: .venv/with-lint
 	$(BIN)/ruff check

@@ -21,7 +21,7 @@ from heuristry.tasks.catalogue import built_in
 
 TABLE = Path(routing.__file__).with_name("references.json")
 SCALE = 10**6  # Both solvers take integer distances.
-LKH_RUNS = 2
+LKH_RUNS = 10  # Fewer above 100 nodes.
 PYVRP_ITERATIONS_A_CUSTOMER = 40
 
 
@@ -30,7 +30,8 @@ def integer_lengths(cities):
 
 
 def tour(cities):
-    return elkai.DistanceMatrix(integer_lengths(cities).tolist()).solve_tsp(runs=LKH_RUNS)[:-1]
+    runs = LKH_RUNS if len(cities) <= 100 else 2
+    return elkai.DistanceMatrix(integer_lengths(cities).tolist()).solve_tsp(runs=runs)[:-1]
 
 
 def routes(instance):

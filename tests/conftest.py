@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import functools
 import os
 import shutil
@@ -17,6 +18,7 @@ from heuristry.errors import TaskError
 from heuristry.events import server
 from heuristry.events.store import Store
 from heuristry.messages import Trial
+from heuristry.options import flatten
 from heuristry.sandbox.host import Sandbox
 from heuristry.sandbox.wire import Limits
 from heuristry.tasks.evaluator import Evaluator
@@ -54,12 +56,8 @@ def confined():
 
 @pytest.fixture
 def cli():
-    runner = Cli()
-    yield runner
-    for process in runner.started:
-        if process.returncode is None:
-            process.kill()
-            process.communicate()
+    with contextlib.closing(Cli()) as runner:
+        yield runner
 
 
 @pytest.fixture
@@ -117,12 +115,14 @@ def evaluate(tmp_path_factory):
     with asyncio.Runner() as runner:
         evaluator, folder = Evaluator(), tmp_path_factory.mktemp("workers")
 
-        def score(task, code, split="train", seed=0, sandbox=None, **settings):
+        def score(task, code, split="train", seed=0, sandbox=None, files=None, **settings):
             options = {f"task.{name}": value for name, value in settings.items()}
-            spec, _ = planning.trial(task, options | ({"sandbox": sandbox} if sandbox else {}))
+            options |= flatten({"sandbox": sandbox, "instances": files})
+            spec, _ = planning.trial(str(task), options)
             with pytest.MonkeyPatch.context() as lasting:  # The workers outlive the test's folder.
                 lasting.setenv("TMPDIR", str(folder))
                 lasting.setenv("OPENAI_API_KEY", "sk-not-for-candidates")
+                spec = runner.run(evaluator.completed(spec))
                 return runner.run(evaluator.evaluate(spec, Trial(code, split, seed)))
 
         yield score

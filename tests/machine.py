@@ -51,6 +51,12 @@ class Cli:
     def __init__(self):
         self.started = []
 
+    def close(self):
+        for process in self.started:
+            process.kill()
+            with process:
+                pass
+
     def start(self, *arguments, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
         command = [sys.executable, "-m", "heuristry", *map(str, arguments)]

@@ -56,6 +56,10 @@ def answer(prompt, seed, schema=None):
     if "Description:" not in prompt:
         return f"Notes {seed}."
     luck = draw.random()
+    if "solve(job)" in prompt:
+        return fenced(
+            f"def solve(job):\n    job.submit({{'x{draw.randint(1, 8)}': 1}})  # {seed}\n"
+        )
     if luck < 0.1:
         return "I would rather not."
     if luck < 0.25:

@@ -4,12 +4,13 @@ import functools
 import hashlib
 import random
 
+import mip_script
 import scripted
 
 from heuristry import planning
 from heuristry.events import codec
 from heuristry.events.types import BaselineScored, RunAmended
-from heuristry.messages import Prompt, Reply, Verdict
+from heuristry.messages import Experiment, Prompt, Reply, Verdict
 from heuristry.methods.candidates import proposal
 from heuristry.methods.step import Step
 from heuristry.options import flatten
@@ -29,6 +30,8 @@ def reply_by_seed(prompt):
 
 
 def verdict_by_code(trial):
+    if isinstance(trial, Experiment):
+        return mip_script.findings_by_code(trial)
     if "missing" in trial.code:
         return Verdict("error", error="NameError: name 'missing' is not defined")
     digest = hashlib.sha256((trial.split + trial.code).encode()).digest()
@@ -38,9 +41,12 @@ def verdict_by_code(trial):
 @functools.cache
 def _description(task):
     spec = planning.trial(task, {})[0]
-    return {"kind": spec.kind, "name": spec.name, "files": {}, "origin": None} | bench_for(
-        spec
-    ).describe()
+    return {
+        "kind": spec.kind,
+        "name": spec.name,
+        "files": spec.digests,
+        "origin": None,
+    } | bench_for(spec).describe()
 
 
 def started(options, task="tsp-aco"):
@@ -81,14 +87,14 @@ class Simulation:
     def crash(self, changes=None):
         """Forget all but the log, and resume from it."""
         self.record, self.in_flight = Record.of(codec.decode(self.entries)), []
-        self._step(lambda step: step.resume(1, [RunAmended(changes)] if changes else []))
+        self.step(lambda step: step.resume(1, [RunAmended(changes)] if changes else []))
 
     def deliver(self, dispatch):
         is_call = isinstance(dispatch.work, Prompt)
         result = (self.reply if is_call else self.verdict)(dispatch.work)
         order = dispatch.order
         for each in result if isinstance(result, list) else [result]:
-            self._step(lambda step, each=each: step.settle(order.key, order.attempt, each))
+            self.step(lambda step, each=each: step.settle(order.key, order.attempt, each))
 
     def run(self, shuffle=0, crashes=0.0):
         draw = random.Random(shuffle)
@@ -99,7 +105,7 @@ class Simulation:
                 self.deliver(self.in_flight.pop(draw.randrange(len(self.in_flight))))
         return self
 
-    def _step(self, begin):
+    def step(self, begin):
         step = Step(self.record, self.elapsed)
         begin(step)
         if step.events:

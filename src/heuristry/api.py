@@ -75,6 +75,7 @@ class Run:
 
 
 def open_run(name: str) -> Run:
+    """A run that is in the store."""
     with Store() as store:
         return Run(runs.existing(store, name).name)
 

@@ -1,9 +1,10 @@
 """Starting and resuming runs."""
 
 import contextlib
+import functools
 import itertools
 import re
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -13,10 +14,18 @@ from heuristry.actors.team import Team
 from heuristry.audit import rerun
 from heuristry.errors import FencedError, InputError
 from heuristry.evaluating import score
+from heuristry.events import queue
 from heuristry.events.blobs import Blobs
 from heuristry.events.log import Log
 from heuristry.events.store import Store
-from heuristry.events.types import BaselineScored, Commit, Event, RunAmended, TaskRevised
+from heuristry.events.types import (
+    BaselineScored,
+    Commit,
+    Event,
+    RunAmended,
+    RunStopped,
+    TaskRevised,
+)
 from heuristry.events.writer import Writer
 from heuristry.logs import log as _log
 from heuristry.messages import Trial
@@ -36,7 +45,6 @@ class Opening:
     """A run's first commit, yet to be stored."""
 
     task: TaskSpec
-    settings: dict[str, Any]
     events: list[Event]
     blobs: Blobs
 
@@ -51,18 +59,33 @@ async def start(
 ) -> tuple[str, Record]:
     """Search until the run stops. Nothing is stored unless the run can begin."""
     plan = planning.plan(task, options)
+    planning.require_keys(plan.settings)
     if name is not None:
         runs.require_free(Log(store, name))
     async with Team() as team:
-        opening = await open_up(team.evaluator, plan, first)
-        await _prepare(team, store, plan.settings)
-        with contextlib.closing(claim(store, name, opening.task)) as writer:
-            name = writer.log.name
-            commit = writer.commit(opening.events, opening.blobs)
-            record = Record(commit)
-            watcher(name, record, commit)
-            await team.drive(writer, record, opening.task, [], lambda *seen: watcher(name, *seen))
-    return name, record
+        opening = await _open_up(team.evaluator, plan, first)
+        async with _ready(team, store, plan.settings) as evaluator:
+            with contextlib.closing(_claim(store, name, opening.task)) as writer:
+                watch = functools.partial(watcher, writer.log.name)
+                commit = writer.commit(opening.events, opening.blobs)
+                watch(record := Record(commit), commit)
+                await team.drive(writer, record, opening.task, evaluator, [], watch)
+    return writer.log.name, record
+
+
+async def submit(
+    store: Store, task: str, options: Options, name: str | None, first: Path | None
+) -> tuple[str, Record]:
+    """Store a run for a service to work on, now or later."""
+    plan = planning.plan(task, options, served=True)
+    if name is not None:
+        runs.require_free(Log(store, name))
+    async with contextlib.aclosing(Evaluator()) as evaluator:
+        opening = await _open_up(evaluator, plan, first)
+    with contextlib.closing(_claim(store, name, opening.task)) as writer:
+        queue.add(writer.log)
+        events = [*opening.events, RunStopped("queued", "It awaits a service.")]
+        return writer.log.name, Record(writer.commit(events, opening.blobs))
 
 
 async def resume(
@@ -70,6 +93,7 @@ async def resume(
 ) -> tuple[str, Record]:
     """Go on with a run. One that has finished goes on only if its settings change."""
     with contextlib.closing(Writer(runs.existing(store, name))) as writer:
+        queue.drop(writer.log)  # It is this process's now, and no service's.
         record = Record.of(writer.log.commits())
         if options or not (record.stopped and record.stopped.state == "finished"):
             async with Team() as team:
@@ -85,6 +109,7 @@ async def go_on(
     sources.require_trust(state, trusted)
     changes = planning.resumption(state, options, is_foreign=0 < foreign >= record.resumed_at)
     settings = state.settings | changes
+    planning.require_keys(settings)
     task = sources.stored(log, state, settings["sandbox"] == "on", trusted)
     revisions: list[Event] = [RunAmended(changes)] if changes else []
     edited = [] if foreign or edits == "ignore" else sources.edited(task)
@@ -100,11 +125,13 @@ async def go_on(
         revisions.append(revised)
     else:
         sources.require_same_scoring(state.task, await team.evaluator.describe(task))
-    await _prepare(team, log.store, settings)
-    await team.drive(writer, record, task, revisions, lambda *seen: watcher(log.name, *seen))
+    async with _ready(team, log.store, settings) as evaluator:
+        await team.drive(
+            writer, record, task, evaluator, revisions, functools.partial(watcher, log.name)
+        )
 
 
-async def open_up(evaluator: Evaluator, plan: planning.Plan, first: Path | None) -> Opening:
+async def _open_up(evaluator: Evaluator, plan: planning.Plan, first: Path | None) -> Opening:
     """Load the task, score its baseline, and read the heuristic or solution to start from."""
     text = sources.start_text(plan.task, first) if first else None
     task = await evaluator.completed(plan.task)
@@ -129,12 +156,10 @@ async def open_up(evaluator: Evaluator, plan: planning.Plan, first: Path | None)
         if solution is None:
             raise InputError(f"{first} is not a feasible solution. {report['reason']}")
         events += experiments.improvement(State(started), 0, solution, blobs)
-    return Opening(
-        replace(task, settings=started.settings["task"]), started.settings, events, blobs
-    )
+    return Opening(replace(task, settings=started.settings["task"]), events, blobs)
 
 
-def claim(store: Store, name: str | None, task: TaskSpec) -> Writer:
+def _claim(store: Store, name: str | None, task: TaskSpec) -> Writer:
     """The writer of a run that does not exist yet: `name`, or the task's with a number."""
     stem = re.sub(r"^\W+|[^\w-]", "", task.name.partition(".")[0])[:100] or "run"
     for choice in [name] if name else (f"{stem}-{n}" for n in itertools.count(1)):
@@ -161,12 +186,15 @@ async def _adopted(
     return task, TaskRevised({key: v for key, v in description.items() if key != "settings"})
 
 
-async def _prepare(team: Team, store: Store, settings: dict[str, Any]) -> None:
+@contextlib.asynccontextmanager
+async def _ready(team: Team, store: Store, settings: dict[str, Any]) -> AsyncIterator[Evaluator]:
     for risk in store.risks():
         _log.warning(f"Redis at {store.place} is not safe for runs. {risk}")
     if settings["sandbox"] == "off":
         _log.warning("The sandbox is off: model-written code can reach your files and network.")
-    await team.models.prepare(settings["models"].values())
+    evaluator = await team.evaluator_at(settings["dask"])
+    async with team.models.ready(settings["models"].values()):
+        yield evaluator
 
 
 def _files(task: TaskSpec) -> Blobs:

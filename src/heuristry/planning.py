@@ -4,9 +4,9 @@ import copy
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from heuristry import __version__, sources
 from heuristry.errors import InputError
@@ -39,6 +39,9 @@ class RunSettings(BaseModel):
     beat: float | None = None
     seed: int = Field(0, ge=0, lt=2**63)
     sandbox: Literal["on", "off"] = "on"
+    dask: Annotated[
+        str | None, BeforeValidator(lambda given: None if given == "off" else given)
+    ] = None
 
 
 @dataclass(frozen=True)
@@ -55,8 +58,9 @@ class Plan:
         return RunStarted(__version__, self.method.name, self.method.revision, task, settings)
 
 
-def plan(task: str, options: Options) -> Plan:
-    options = _with_environment(_beside(task), "model.name", "sandbox") | options
+def plan(task: str, options: Options, served: bool = False) -> Plan:
+    patience = {"model.retries": 10**6} if served else {}  # It waits an outage out.
+    options = _with_environment(patience | _beside(task), "model.name", "sandbox") | options
     run = _run_settings(options)
     spec = sources.gather(task, options, run.sandbox == "on")
     method = _method(options.pop("method.name", None), spec)
@@ -72,7 +76,7 @@ def plan(task: str, options: Options) -> Plan:
         "method": validated(method.settings, section(options, "method."), "method.").model_dump(),
         **_model_settings(method.roles, options, os.environ.get("OPENAI_BASE_URL") or OPENAI_URL),
     }
-    _check_models(settings)
+    require_prices(settings)
     return Plan(spec, method, settings)
 
 
@@ -103,7 +107,7 @@ def amendment(state: State, options: Options, fork: bool = False) -> dict[str, A
 
 
 def resumption(state: State, options: Options, is_foreign: bool) -> dict[str, Any]:
-    """As `amendment`. Settings that came from a file choose no endpoint, key or sandbox."""
+    """As `amendment`. Settings that came from a file choose no address, key or sandbox."""
     options = _with_environment(options, "sandbox")
     old = state.settings
     if is_foreign:
@@ -123,9 +127,10 @@ def resumption(state: State, options: Options, is_foreign: bool) -> dict[str, An
             "endpoint": OPENAI_URL,
             "models": {},
             "sandbox": "on",
+            "dask": None,
         }
     new = state.settings | amendment(state, options)
-    _check_models(new)
+    require_prices(new)
     return {key: value for key, value in new.items() if value != old[key]}
 
 
@@ -195,7 +200,7 @@ def _model_settings(roles: Sequence[str], options: Options, endpoint: str) -> di
     return {"models": models, "given": given, "endpoint": endpoint if in_use else OPENAI_URL}
 
 
-def _check_models(settings: dict[str, Any]) -> None:
+def require_prices(settings: dict[str, Any]) -> None:
     for model in settings["models"].values():
         if settings["max_cost"] is not None and model["input_price"] is None:
             raise InputError(
@@ -203,6 +208,10 @@ def _check_models(settings: dict[str, Any]) -> None:
                 "prices in USD a million tokens: --set model.input_price=X "
                 "--set model.output_price=Y."
             )
+
+
+def require_keys(settings: dict[str, Any]) -> None:
+    for model in settings["models"].values():
         if model["base_url"] == OPENAI_URL and not os.environ.get(model["key_env"]):
             raise InputError(
                 f"{model['name']} would be called at OpenAI, but {model['key_env']} is not set. "

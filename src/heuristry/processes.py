@@ -36,7 +36,7 @@ class Child:
     ) -> None:
         start = f"from {module} import main; main()"
         self._command = [sys.executable, "-P", "-c", start, str(os.getpid())]
-        self._env = {**os.environ, **(env or {})}
+        self._env = env or {}
         self._stderr = stderr
         self._process: asyncio.subprocess.Process | None = None
 
@@ -51,7 +51,7 @@ class Child:
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
                 stderr=self._stderr,
-                env=self._env,
+                env={**os.environ, **self._env},
                 process_group=0,  # Ctrl-C is the parent's to handle.
             )
         process = self._process

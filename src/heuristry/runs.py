@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from heuristry.errors import InputError
+from heuristry.events import queue
 from heuristry.events.codec import GENESIS
 from heuristry.events.lease import has_writer
 from heuristry.events.log import Log, run_names
@@ -14,7 +15,7 @@ from heuristry.events.store import Store
 from heuristry.events.types import Commit, WorkOrdered, WorkSettled
 from heuristry.projections.state import Record
 
-_POLL_SECONDS = 0.1
+POLL_SECONDS = 0.1
 
 
 def existing(store: Store, name: str) -> Log:
@@ -35,17 +36,28 @@ def load(log: Log) -> tuple[Record, str]:
     return record, "running" if was_live or has_writer(log) else "interrupted"
 
 
+class Follower:
+    """Reads a log as it grows, for as long as the run has a writer or awaits a service."""
+
+    def __init__(self, log: Log) -> None:
+        self.is_over = False
+        self._log = log
+        self._after, self._head = 0, GENESIS
+
+    def news(self) -> list[Commit]:
+        was_live = queue.holds(self._log) or has_writer(self._log)
+        commits = list(itertools.islice(self._log.commits(self._after, self._head), 1000))
+        if commits:
+            self._after, self._head = commits[-1].number, commits[-1].hash
+        self.is_over = not (was_live or commits)
+        return commits
+
+
 def follow(log: Log) -> Iterator[Commit]:
-    """Every commit, as it is made, for as long as the run has a writer."""
-    after, head = 0, GENESIS
-    while True:
-        is_live = has_writer(log)
-        for commit in log.commits(after, head):
-            after, head = commit.number, commit.hash
-            yield commit
-        if not is_live:
-            return
-        time.sleep(_POLL_SECONDS)
+    follower = Follower(log)
+    while not follower.is_over:
+        yield from (commits := follower.news())
+        time.sleep(0 if commits or follower.is_over else POLL_SECONDS)
 
 
 def until(log: Log, commit: int | None) -> Record:

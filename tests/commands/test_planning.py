@@ -33,7 +33,6 @@ def plan(options, task="tsp-aco"):
         ({"model.base_url": "localhost:8000"}, "http://"),
         ({"model.base_url": "http://me:hush@127.0.0.1/v1"}, "no password"),
         ({"model.key_env": "sk-hush"}, "model.key_env is not valid"),
-        ({"model.base_url": "https://api.openai.com/v1"}, "OPENAI_API_KEY is not set"),
     ],
 )
 def test_a_bad_setting_is_named(options, words):
@@ -88,5 +87,5 @@ def test_a_run_whose_tasks_scoring_has_been_corrected_does_not_resume(store):
     writer = Writer(Log(store, "old"))
     writer.commit([dataclasses.replace(old, task=old.task | {"version": 0})], {})
     writer.close()
-    with pytest.raises(InputError, match="has been corrected"):
+    with pytest.raises(InputError, match="have changed since"):
         asyncio.run(launching.resume(store, "old", {}, print))

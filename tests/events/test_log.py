@@ -6,7 +6,7 @@ from heuristry.errors import DamagedLogError, FencedError, HeuristryError, Input
 from heuristry.events import codec, lease
 from heuristry.events.blobs import Blobs
 from heuristry.events.log import Log, run_names
-from heuristry.events.types import EdgeAdded, RunStarted, RunStopped
+from heuristry.events.types import EdgeAdded, RunStopped
 from heuristry.events.writer import Writer
 
 EDGE = EdgeAdded((1, 2), 3, "derive", "é\x00")
@@ -82,11 +82,26 @@ def test_a_damaged_entry_stops_the_reader_with_its_number(damage, message):
         list(codec.decode(damage(chain(3))))
 
 
-def test_what_a_later_release_wrote_is_refused_and_not_skipped():
+def test_what_a_later_release_wrote_is_refused_and_not_skipped(monkeypatch):
     unknown = dataclasses.make_dataclass("Dreamt", ["of"], slots=True)("sheep")
-    for event, message in (unknown, "Dreamt"), (RunStarted(99, "9", "m", 1, {}, {}), "format 99"):
-        with pytest.raises(DamagedLogError, match=f"{message}.*Upgrade"):
-            list(codec.decode([codec.encode(1, codec.GENESIS, 0, 0, [event])]))
+    with monkeypatch.context() as later:
+        later.setattr(codec, "FORMAT", 99)
+        newer = chain(1)
+    for entries, words in (
+        (newer, "format 99"),
+        ([codec.encode(1, codec.GENESIS, 0, 0, [unknown])], "Dreamt"),
+    ):
+        with pytest.raises(DamagedLogError, match=f"{words}.*Upgrade"):
+            list(codec.decode(entries))
+
+
+def test_an_older_commit_is_upcast_step_by_step_on_reading(monkeypatch):
+    old = chain(1)
+    steps = {n: lambda fields: fields | {"reason": fields["reason"] + "+"} for n in range(99)}
+    monkeypatch.setattr(codec, "FORMAT", codec.FORMAT + 2)
+    monkeypatch.setattr(codec, "UPCASTERS", steps)
+    new = codec.encode(2, old[0].hash, 0, 0, [RunStopped("paused", "2")])
+    assert [commit.events[0].reason for commit in codec.decode([*old, new])] == ["1++", "2"]
 
 
 def test_a_changed_blob_is_noticed(writer):

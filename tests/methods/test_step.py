@@ -1,10 +1,13 @@
 """The rules that hold for every method: budgets, limits, retries and recovery."""
 
+import collections
+
 import pytest
+from mip_script import model_file
 from scripted import fenced, power_law
 from simulation import Simulation, reply_by_seed, verdict_by_code
 
-from heuristry.events.types import CandidateEvaluated, WorkOrdered, WorkSettled
+from heuristry.events.types import CandidateEvaluated, RequestTaken, WorkOrdered, WorkSettled
 from heuristry.messages import Reply, Setback, Verdict
 from heuristry.methods import METHODS
 
@@ -151,3 +154,24 @@ def test_a_budget_lowered_below_the_work_in_flight_is_still_exact():
     run = Simulation({"method": "sample"})
     run.crash({"budget": 3})
     assert run.run().state.budget.evaluations == 3
+
+
+@pytest.mark.parametrize(
+    ("method", "readers"),
+    [
+        ("simpleevol", {"write": 1}),
+        ("sample", {"write": 8}),
+        ("pathwise", {"policy": 1, "rollout": 4}),
+        ("automip", {"pool": 1, "write": 1}),
+    ],
+)
+def test_a_hint_reaches_one_step_however_often_it_is_taken(method, readers):
+    task = model_file() if method == "automip" else "tsp-aco"
+    run = Simulation({"method": method, "budget": 30}, task=task)
+    for _ in range(2):
+        run.step(lambda step: step.take(RequestTaken("1", "hint", {"text": "Try ranks."})))
+        run.crash()
+    told = {
+        (order.job, order.key) for order, prompt in run.run().calls if "Try ranks." in prompt.text
+    }
+    assert collections.Counter(job for job, _ in told) == readers

@@ -10,10 +10,12 @@ import pykka
 
 from heuristry.actors.roles import Assignment, Report
 from heuristry.actors.runtime import AsyncioActor
-from heuristry.events.types import Commit, Ending, Event
+from heuristry.events import inbox
+from heuristry.events.types import Commit, Ending, Event, RequestTaken
 from heuristry.events.writer import Writer
 from heuristry.methods.step import Step
 from heuristry.projections.state import Record
+from heuristry.tasks.evaluator import Evaluator
 from heuristry.tasks.spec import TaskSpec
 
 Watcher = Callable[[Record, Commit], None]
@@ -24,6 +26,15 @@ class Resume:
     """The first message, for a new run as for an old one."""
 
     revisions: Sequence[Event]
+    requests: Sequence[RequestTaken] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Drain:
+    """Order nothing more, and stop when the last result is in."""
+
+    ending: Ending
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +50,7 @@ class Coordinator(AsyncioActor):
         self,
         writer: Writer,
         record: Record,
-        task: TaskSpec,
+        bench: tuple[TaskSpec, Evaluator],
         supervisor: pykka.ActorRef[Any],
         watcher: Watcher,
         stopped: asyncio.Future[None],
@@ -47,13 +58,15 @@ class Coordinator(AsyncioActor):
         super().__init__()
         self._writer = writer
         self._record = record
-        self._task_spec = task
+        self._bench = bench
         self._supervisor = supervisor
         self._watcher = watcher
         self._stopped = stopped
         self._origin = time.monotonic() - record.elapsed
 
-    async def on_receive(self, message: Resume | Report | Halt | Exception) -> None:
+    async def on_receive(
+        self, message: Resume | Report | RequestTaken | Drain | Halt | Exception
+    ) -> None:
         if self._stopped.done():
             return
         record = self._record
@@ -63,21 +76,27 @@ class Coordinator(AsyncioActor):
                 raise message
             case Resume():
                 step.resume(self._writer.lease.epoch, message.revisions)
+                step.take(*message.requests)
+            case RequestTaken():
+                step.take(message)
+            case Drain():
+                step.drain(message.ending, message.reason)
             case Report():
                 step.settle(message.key, message.attempt, message.result)
             case Halt():
                 step.halt(message.ending, message.reason)
-        if not step.events:
-            return
-        try:
-            if not record.stopped:
-                step.decide()
-        finally:  # Even a fault in the method must not lose the reply that was paid for.
-            await self._commit(step)
+        if step.events:
+            try:
+                if not record.stopped:
+                    step.decide()
+            finally:  # Even a fault in the method must not lose the reply that was paid for.
+                await self._commit(step)
+        if isinstance(message, RequestTaken):
+            await asyncio.to_thread(inbox.discard, self._writer.log, message)
         for dispatch in step.dispatches:
-            context = record.state.settings, self._task_spec, self.actor_ref
+            context = record.state.settings, *self._bench, self.actor_ref
             self._supervisor.tell(Assignment(self._writer.log, dispatch, *context))
-        if record.stopped:
+        if step.events and record.stopped:
             self._stopped.set_result(None)
 
     def on_failure(self, exception_type: Any, exception_value: Any, traceback: Any) -> None:

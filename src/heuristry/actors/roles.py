@@ -11,6 +11,7 @@ import structlog
 from heuristry.actors.runtime import AsyncioActor
 from heuristry.errors import HeuristryError
 from heuristry.events.log import Log
+from heuristry.gates import current_run
 from heuristry.llm.models import Models
 from heuristry.logs import log as _log
 from heuristry.messages import Experiment, Prompt, Result, Setback, Trial
@@ -18,7 +19,7 @@ from heuristry.methods.step import Dispatch
 from heuristry.tasks.evaluator import Evaluator
 from heuristry.tasks.spec import TaskSpec
 
-_LONGEST_BACK_OFF = 60
+_LONGEST_BACK_OFF = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,7 @@ class Assignment:
     dispatch: Dispatch
     settings: Mapping[str, Any]
     task: TaskSpec
+    evaluator: Evaluator
     coordinator: pykka.ActorRef[Any]
 
     @property
@@ -59,13 +61,14 @@ class RoleActor(AsyncioActor):
     def __init__(self, supervisor: pykka.ActorRef[Any]) -> None:
         super().__init__()
         self._supervisor = supervisor
-        self._assignment: Assignment
+        self._assignment: Assignment  # Only while it works: an idle actor keeps no run in memory.
 
     async def work(self, assignment: Assignment) -> Result:
         raise NotImplementedError
 
     async def on_receive(self, message: Assignment) -> None:
         self._assignment = message
+        current_run.set(message.run)
         with structlog.contextvars.bound_contextvars(
             run=message.run, order=message.dispatch.order.key
         ):
@@ -84,6 +87,7 @@ class RoleActor(AsyncioActor):
 
     def _report(self, result: Result) -> None:
         self._assignment.report(result)
+        del self._assignment
         self._supervisor.tell(Freed(self.actor_ref))
 
 
@@ -105,18 +109,14 @@ class Author(RoleActor):
 
 
 class Verifier(RoleActor):
-    def __init__(self, supervisor: pykka.ActorRef[Any], evaluator: Evaluator) -> None:
-        super().__init__(supervisor)
-        self._evaluator = evaluator
-
     async def work(self, assignment: Assignment) -> Result:
         work, task = assignment.dispatch.work, assignment.task
         if isinstance(work, Trial):
-            return await self._evaluator.evaluate(task, work)
+            return await assignment.evaluator.evaluate(task, work)
         assert isinstance(work, Experiment)
         names = filter(None, [work.incumbent, *work.artifacts.values()])
         try:
             blobs = await asyncio.to_thread(lambda: {n: assignment.log.blob(n) for n in names})
         except HeuristryError as error:
             raise Setback("fatal", str(error)) from None
-        return await self._evaluator.experiment(task, work, blobs, assignment.report)
+        return await assignment.evaluator.experiment(task, work, blobs, assignment.report)

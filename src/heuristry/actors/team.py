@@ -2,28 +2,49 @@
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
+import importlib.util
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import pykka
 
-from heuristry.actors.coordinator import Coordinator, Halt, Resume, Watcher
+from heuristry.actors.coordinator import Coordinator, Drain, Halt, Resume, Watcher
 from heuristry.actors.roles import Author, Verifier
 from heuristry.actors.runtime import kill
 from heuristry.actors.supervisor import Supervisor, Withdraw
-from heuristry.events.types import Event
+from heuristry.errors import InputError, StoreError
+from heuristry.events import inbox
+from heuristry.events.types import Ending, Event
 from heuristry.events.writer import Writer
-from heuristry.llm.models import Models
+from heuristry.llm.models import Ceiling, Models
 from heuristry.methods import scoring
 from heuristry.projections.state import Record
 from heuristry.tasks.evaluator import Evaluator
 from heuristry.tasks.spec import TaskSpec
 
+_INBOX_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Conduct:
+    """How a team treats its runs. A cancelled run has `grace` seconds to hear its last replies."""
+
+    shared: bool = False
+    ending: Ending = "interrupted"
+    reason: str = "It was interrupted."
+    grace: float = 0.0
+    ceiling: Ceiling | None = None
+    dask: str | None = None  # For runs that name no cluster of their own.
+
 
 class Team:
-    def __init__(self) -> None:
-        self.models = Models()
-        self.evaluator = Evaluator()
+    def __init__(self, conduct: Conduct | None = None) -> None:
+        self._conduct = conduct or Conduct()
+        self.models = Models(self._conduct.ceiling)
+        self.evaluator = Evaluator(shared=self._conduct.shared)
+        self._clusters: dict[str, Any] = {}
+        self._connecting = asyncio.Lock()
         self._supervisor = Supervisor.start(self._hire)
 
     async def __aenter__(self) -> Self:
@@ -31,40 +52,72 @@ class Team:
 
     async def __aexit__(self, *_: object) -> None:
         self._supervisor.stop(block=False)
-        await self.evaluator.aclose()
+        for evaluator in self.evaluator, *self._clusters.values():
+            await evaluator.aclose()
         await self.models.close()
+
+    async def evaluator_at(self, address: str | None) -> Evaluator:
+        if not (address := address or self._conduct.dask):
+            return self.evaluator
+        if not importlib.util.find_spec("distributed"):
+            raise InputError(
+                '--dask needs the `dask` extra. In the heuristry folder, run: pip install ".[dask]"'
+            )
+        from heuristry.tasks.cluster import Cluster
+
+        cluster: Cluster = self._clusters.setdefault(address, Cluster(address))
+        async with self._connecting:
+            await cluster.connect()
+        return cluster
 
     async def drive(
         self,
         writer: Writer,
         record: Record,
         task: TaskSpec,
+        evaluator: Evaluator,
         revisions: Sequence[Event],
         watcher: Watcher,
     ) -> None:
-        """Work on a run until it stops. Cancelling this interrupts it cleanly."""
-        loop = asyncio.get_running_loop()
+        """Work on a run until it stops. Cancelling this stops it cleanly."""
+        loop, conduct = asyncio.get_running_loop(), self._conduct
+        resume = Resume(revisions, inbox.waiting(writer.log))
         stopped: asyncio.Future[None] = loop.create_future()
-        coordinator = Coordinator.start(writer, record, task, self._supervisor, watcher, stopped)
+        coordinator = Coordinator.start(
+            writer, record, (task, evaluator), self._supervisor, watcher, stopped
+        )
 
         def tell(message: object) -> None:
             with contextlib.suppress(pykka.ActorDeadError):
                 coordinator.tell(message)
 
         writer.lease.on_loss = lambda: loop.call_soon_threadsafe(tell, writer.fenced())
-        tell(Resume(revisions))
+        tell(resume)
+        post = asyncio.create_task(_bring_post(writer, tell))
         try:
             await asyncio.shield(stopped)
         except asyncio.CancelledError:
-            tell(Halt("interrupted", "It was interrupted."))
+            if conduct.grace:
+                tell(Drain(conduct.ending, conduct.reason))
+                await asyncio.wait([stopped], timeout=conduct.grace)
+            tell(Halt(conduct.ending, conduct.reason))
             await stopped
             raise
         finally:
             writer.lease.on_loss = lambda: None
+            post.cancel()
             await kill(coordinator)
             await self._supervisor.ask(Withdraw(writer.log.name), block=False)
 
     def _hire(self, role: str, supervisor: pykka.ActorRef[Any]) -> pykka.ActorRef[Any]:
         if role == scoring.ROLE:
-            return Verifier.start(supervisor, self.evaluator)
+            return Verifier.start(supervisor)
         return Author.start(supervisor, self.models)
+
+
+async def _bring_post(writer: Writer, tell: Callable[[object], None]) -> None:
+    while True:
+        await asyncio.sleep(_INBOX_SECONDS)
+        with contextlib.suppress(StoreError):  # The next commit reports an outage.
+            for request in await asyncio.to_thread(inbox.waiting, writer.log):
+                tell(request)

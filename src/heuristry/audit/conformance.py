@@ -50,9 +50,16 @@ def examine(source: Source, commits: Sequence[types.Commit]) -> Check:
 
 def _taken_again(source: Source, record: Record, commit: types.Commit) -> list[types.Event]:
     step, first = Step(record, commit.elapsed), commit.events[0]
-    revisions = [e for e in commit.events if isinstance(e, types.RunAmended | types.TaskRevised)]
+    requests = [event for event in commit.events if isinstance(event, types.RequestTaken)]
+    unrequested = itertools.takewhile(lambda event: event not in requests, commit.events)
+    revisions = [e for e in unrequested if isinstance(e, types.RunAmended | types.TaskRevised)]
     if resumed := _first(commit, types.RunResumed):
         step.resume(resumed.epoch, revisions)
+        step.take(*requests)
+    elif requests:
+        step.take(*requests)
+    elif isinstance(first, types.DrainBegun):
+        step.drain(first.state, first.reason)
     elif forked := _first(commit, types.RunForked):
         step.fork(forked.parent, revisions)
         return step.events
@@ -63,7 +70,7 @@ def _taken_again(source: Source, record: Record, commit: types.Commit) -> list[t
         text = source.blob(first.solution).decode()
         step.settle(order.key, order.attempt, Solution(first.objective, first.max_violation, text))
     elif stopped := _first(commit, types.RunStopped):
-        step.halt(stopped.state, stopped.reason)
+        step.halt(stopped.state, stopped.reason, revisions)
     if not record.stopped:
         step.decide()
     return step.events

@@ -35,6 +35,8 @@ def _breach(record: Record, event: types.Event) -> str | None:
             return "the run was started twice"
         case types.WorkOrdered():
             return "work was ordered after a stop" if record.stopped else _order(state, event)
+        case types.RequestTaken() if event.request in record.requests:
+            return "a request was taken twice"
         case types.WorkSettled():
             order = state.work.open.get(event.key)
             if not order or order.settled or order.ordered.attempt != event.attempt:

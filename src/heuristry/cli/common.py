@@ -46,6 +46,9 @@ Instances = Annotated[
 TrustTask = Annotated[
     bool, typer.Option("--trust-task", help="Let an imported run's own task code run, unconfined.")
 ]
+Dask = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Score on this Dask scheduler's cluster.")
+]
 Config = Annotated[Path | None, typer.Option(metavar="FILE.toml", help="A file of settings.")]
 
 

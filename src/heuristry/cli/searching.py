@@ -1,9 +1,9 @@
-"""Commands that compute: run, resume, evaluate and check."""
+"""Commands that start and resume searches."""
 
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -18,8 +18,14 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 
+@app.command(
+    "submit",
+    help="Queue a search for `heuristry serve`, and print its name. It takes the options of `run`.",
+    epilog="Example: heuristry submit tsp-aco --model gpt-5-mini --budget 800",
+)
 @app.command(epilog="Example: heuristry run tsp-aco --model gpt-5-mini --budget 100 --max-cost 2")
 def run(
+    context: typer.Context,
     task: common.TaskName,
     method: Annotated[
         str | None,
@@ -46,6 +52,7 @@ def run(
         float | None, typer.Option(metavar="OBJECTIVE", help="Stop on improving on this.")
     ] = None,
     sandbox: common.Sandbox = None,
+    dask: common.Dask = None,
     assignments: common.Set = None,
     config: common.Config = None,
     as_json: common.Json = False,
@@ -54,16 +61,24 @@ def run(
     from heuristry import launching
     from heuristry.options import gather, read_text
 
-    flags = {"method": method, "model": model, "model.base_url": base_url, "sandbox": sandbox}
+    flags = {
+        "method": method,
+        "model": model,
+        "model.base_url": base_url,
+        "sandbox": sandbox,
+        "dask": dask,
+    }
     limits = {"budget": budget, "max_cost": max_cost, "max_time": max_time}
     goals = {"seed": seed, "target": target, "beat": beat, "instances": instances or None}
     options = gather(config, assignments or (), flags | limits | goals)
     if describe:
         options["task.description"] = read_text(describe)
-    _search(
-        lambda store, progress: launching.start(store, task, options, name, start, progress),
-        as_json,
-    )
+    if context.info_name == "submit":
+        _submit(lambda store: launching.submit(store, task, options, name, start), as_json)
+    else:
+        _search(
+            lambda store, seen: launching.start(store, task, options, name, start, seen), as_json
+        )
 
 
 @app.command(epilog="Example: heuristry resume tsp-aco-1 --budget 200")
@@ -75,93 +90,51 @@ def resume(
     model: common.Model = None,
     base_url: common.BaseUrl = None,
     sandbox: common.Sandbox = None,
+    dask: common.Dask = None,
     assignments: common.Set = None,
     edits: Annotated[
         Literal["refuse", "ignore", "adopt"], typer.Option(help="If your task has been edited.")
     ] = "refuse",
     as_json: common.Json = False,
 ) -> None:
-    """Go on with a run, if you like with other limits or another model."""
-    from heuristry import launching
+    """Go on with a run, or give a live one new limits."""
+    from heuristry import launching, runs, steering
+    from heuristry.events.store import Store
     from heuristry.options import gather
+    from heuristry.report import documents
 
-    flags = {"model": model, "model.base_url": base_url, "sandbox": sandbox}
+    flags = {"model": model, "model.base_url": base_url, "sandbox": sandbox, "dask": dask}
     limits = {"budget": budget, "max_cost": max_cost, "max_time": max_time}
     options = gather(None, assignments or (), flags | limits)
-    _search(
-        lambda store, progress: launching.resume(store, name, options, progress, edits), as_json
-    )
+    with Store() as held:
+        log = runs.existing(held, name)
+        if (news := steering.hand_over(log, options)) is None:
+            _search(
+                lambda store, seen: launching.resume(store, name, options, seen, edits), as_json
+            )
+        elif as_json:
+            common.print_json(documents.status(name, *runs.load(log)))
+        else:
+            print(news)
 
 
-@app.command(epilog="Example: heuristry evaluate tsp-aco best.py --split test --size 50 --size 100")
-def evaluate(
-    task: common.TaskName,
-    file: Annotated[Path, typer.Argument(metavar="FILE.py", help="The heuristic.")],
-    split: Annotated[
-        str | None,
-        typer.Option(metavar="train|val|test", help="[default: train, or all of --instances]"),
-    ] = None,
-    size: Annotated[
-        list[int] | None,
-        typer.Option(metavar="N", help="Instance size. May be repeated. [default: as in training]"),
-    ] = None,
-    instances: common.Instances = None,
-    seed: common.Seed = None,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="The time limit for each size.")
-    ] = None,
-    solutions: Annotated[
-        Path | None, typer.Option(metavar="FILE.json", help="Write the solutions here.")
-    ] = None,
-    sandbox: common.Sandbox = None,
-    assignments: common.Set = None,
-    config: common.Config = None,
-    as_json: common.Json = False,
+def _submit(
+    submit: "Callable[[Store], Coroutine[Any, Any, tuple[str, Record]]]", as_json: bool
 ) -> None:
-    """Score a heuristic, in the sandbox."""
-    import asyncio
-    import json
-
-    from heuristry import evaluating
-    from heuristry.options import gather, read_text
-    from heuristry.report import terminal
-
-    flags = {"instances": instances or None, "seed": seed, "sandbox": sandbox}
-    options = gather(config, assignments or (), flags)
-    result = asyncio.run(
-        evaluating.evaluate(task, read_text(file), options, split, size or (), timeout)
-    )
-    found = result.pop("solutions")
-    if as_json:
-        common.print_json(result)
-    else:
-        terminal.evaluation(result)
-    if solutions and result["status"] == "ok":
-        lines = ",\n".join(map(json.dumps, found))
-        common.write(solutions, f"[\n{lines}\n]\n".encode())
-    raise typer.Exit(result["status"] != "ok")
-
-
-@app.command(epilog="Example: heuristry check plant.mps plant.sol")
-def check(
-    model: Annotated[Path, typer.Argument(metavar="MODEL", help="An MPS, LP, .nl or OSiL file.")],
-    solution: Annotated[
-        Path, typer.Argument(metavar="SOLUTION", help="As MIPLIB, HiGHS, SCIP or Gurobi write it.")
-    ],
-    as_json: common.Json = False,
-) -> None:
-    """Verify a solution of a MILP or MINLP model."""
     import asyncio
 
-    from heuristry import evaluating
-    from heuristry.report import terminal
+    from heuristry.events import queue
+    from heuristry.events.store import Store
+    from heuristry.report import documents
 
-    report = asyncio.run(evaluating.check(model, solution))
+    with Store() as store:
+        name, record = asyncio.run(submit(store))
+        if not queue.has_service(store):
+            print("It will start when `heuristry serve` does.", file=sys.stderr)
     if as_json:
-        common.print_json(report)
+        common.print_json(documents.status(name, record, "queued"))
     else:
-        terminal.check(report)
-    raise typer.Exit(not report["feasible"])
+        print(name)
 
 
 def _search(

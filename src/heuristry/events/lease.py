@@ -32,8 +32,15 @@ _RELEASE = "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS
 
 
 def has_writer(log: Log) -> bool:
-    claim = log.store.call("GET", log.key("lease"))
+    return is_live(log.store.call("GET", log.key("lease")))
+
+
+def is_live(claim: bytes | None) -> bool:
     return claim is not None and not _is_dead(claim)
+
+
+def new_claim() -> str:
+    return json.dumps([_machine(), os.getpid(), _age(psutil.Process()), secrets.token_hex(8)])
 
 
 class Lease:
@@ -42,9 +49,7 @@ class Lease:
     def __init__(self, log: Log) -> None:
         self._log = log
         self.on_loss: Callable[[], object] = lambda: None
-        self.claim = json.dumps(
-            [_machine(), os.getpid(), _age(psutil.Process()), secrets.token_hex(8)]
-        )
+        self.claim = new_claim()
         holder = log.store.call("GET", log.key("lease"))
         dead = holder if holder and _is_dead(holder) else ""
         self.epoch: int = self._run(_ACQUIRE, dead, SECONDS)

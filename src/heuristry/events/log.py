@@ -56,6 +56,11 @@ class Log:
     def exists(self) -> bool:
         return bool(self.store.call("EXISTS", self.key("log")))
 
+    def head(self) -> str:
+        """The last commit's hash, unverified."""
+        last = self.store.call("XREVRANGE", self.key("log"), "+", "-", "COUNT", 1)
+        return last[0][1].get(b"hash", b"").decode(errors="replace") if last else GENESIS
+
     def provenance(self) -> Provenance:
         stored = self.store.call("GET", self.key("provenance"))
         return Provenance(*json.loads(stored)) if stored else Provenance()

@@ -67,7 +67,10 @@ class PrivateServer:
         if len(bytes(socket)) > _LONGEST_SOCKET_PATH:
             socket = Path(f"/proc/self/fd/{self._folder}/{_SOCKET}")
         pool = redis.ConnectionPool(
-            connection_class=redis.UnixDomainSocketConnection, path=str(socket), socket_timeout=30
+            connection_class=redis.UnixDomainSocketConnection,
+            path=str(socket),
+            socket_timeout=30,
+            max_connections=1000,
         )
         self.client = redis.Redis.from_pool(pool)
 

@@ -29,7 +29,7 @@ class Store:
         self.server: PrivateServer | None = None
         if url := os.environ.get("HEURISTRY_REDIS_URL"):
             try:
-                self._client = redis.Redis.from_url(url, socket_timeout=30)
+                self._client = redis.Redis.from_url(url, socket_timeout=30, max_connections=1000)
             except ValueError as error:
                 raise InputError(
                     "HEURISTRY_REDIS_URL is not a redis://, rediss:// or unix:// address."

@@ -8,11 +8,12 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from heuristry.errors import InputError
+from heuristry.events import queue
 from heuristry.events.codec import Entry
 from heuristry.events.log import RUNS, Log, Provenance
 from heuristry.events.writer import Writer
 
-_PARTS = "log", "blobs", "provenance", "inbox", "writer"
+_PARTS = "log", "blobs", "provenance", "inbox", "served", "writer"
 _BATCH_BYTES = 1 << 20
 
 # The draft expires, in case we die. A batch sent twice finds its entries there, hence pcall.
@@ -70,6 +71,7 @@ def remove(log: Log) -> None:
     """Delete a run that nobody is writing, and give its disk space back."""
     store = log.store
     with contextlib.closing(Writer(log)):
+        queue.drop(log)
         store.call("EVAL", _REMOVE, 1 + len(_PARTS), RUNS, *map(log.key, _PARTS), log.name)
     if store.server and not store.call("INFO", "persistence")["aof_rewrite_in_progress"]:
         store.call("BGREWRITEAOF")

@@ -10,7 +10,8 @@ FORMAT = 1
 ROLES = "policy", "world_model", "critic", "generator", "compressor", "verifier"
 
 Outcome = Literal["ok", "unusable", "unavailable", "superseded"]
-Ending = Literal["finished", "failed", "interrupted", "paused"]
+Ending = Literal["finished", "failed", "interrupted", "paused", "queued"]
+RequestKind = Literal["hint", "pause", "amend"]
 Origin = Literal["model", "start", "root"]
 EdgeKind = Literal["derive", "refine", "switch"]
 
@@ -54,6 +55,23 @@ class TaskRevised:
     """The user's task was edited, in a way that left every recorded score as it was."""
 
     task: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class RequestTaken:
+    """A request from another terminal. The events that it asks for follow in the same commit."""
+
+    request: str
+    kind: RequestKind
+    content: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class DrainBegun:
+    """Nothing more will be ordered. The run will stop in this state, for this reason."""
+
+    state: Ending
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -234,6 +252,8 @@ Event = (
     | RunAmended
     | RunForked
     | TaskRevised
+    | RequestTaken
+    | DrainBegun
     | RunStopped
     | WorkOrdered
     | WorkSettled

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import time
+from collections.abc import Callable
 from typing import Any
 
 import httpx2
@@ -16,6 +17,8 @@ import tenacity
 from heuristry.llm.settings import OPENAI_URL, ModelSettings
 from heuristry.logs import log as _log
 from heuristry.messages import Prompt, Reply, Setback
+
+Turn = Callable[[], contextlib.AbstractAsyncContextManager[object]]
 
 _LONGEST_WAIT = 600
 _OVERFLOW = re.compile(
@@ -34,7 +37,7 @@ _PARAMETERS = {
     "response_format": "response_format|json_schema|structured output|grammar",
 }
 
-_back_off = tenacity.wait_exponential(0.5, max=60) + tenacity.wait_random(0, 0.25)
+_back_off = tenacity.wait_exponential(0.5, max=30) + tenacity.wait_random(0, 0.25)
 
 
 class _BusyError(Exception):
@@ -46,7 +49,9 @@ class _BusyError(Exception):
 
 
 class RemoteModel:
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, settings: ModelSettings, turn: Turn = contextlib.nullcontext) -> None:
+        """Each request is made inside a `turn`, which keeps the endpoint's limits."""
+        self._turn = turn
         self._settings = settings
         self._key = os.environ.get(settings.key_env, "").strip()
         self._client = openai.AsyncOpenAI(
@@ -95,7 +100,8 @@ class RemoteModel:
                     "cannot be kept. Try a lower model.max_tokens.",
                 )
             try:
-                reply = await self._call(request)
+                async with self._turn():
+                    reply = await self._call(request)
             except openai.APIStatusError as error:
                 if _OVERFLOW.search(error.response.text):
                     raise self._explained(error) from None

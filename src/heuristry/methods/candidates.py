@@ -3,7 +3,7 @@
 from heuristry.events.types import CandidateProposed, Event, Origin, WorkOrdered
 from heuristry.messages import Reply
 from heuristry.methods.extraction import extract, extract_program
-from heuristry.methods.method import Job, Request
+from heuristry.methods.method import Job, Request, hints
 from heuristry.methods.programs import fingerprint
 from heuristry.projections.state import State
 
@@ -32,7 +32,7 @@ def next_batch(state: State, job: str, size: int) -> list[Request]:
     issued = (first - 1) % size
     if not issued and state.is_busy:
         return []
-    return [Request(f"{job}/{first + n}", job) for n in range(size - issued)]
+    return [Request(f"{job}/{first + n}", job, hints(state)) for n in range(size - issued)]
 
 
 FIRST_ATTEMPT = Job("generator", "templates/first.jinja", read_candidate, writes_candidate=True)

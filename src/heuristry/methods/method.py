@@ -91,6 +91,15 @@ class Method(Generic[SettingsT]):
         return sorted({job.role for job in self.jobs.values()})
 
 
+def hints(state: State, *shared_with: str) -> dict[str, Any]:
+    """The operator's part of a brief: unread hints, and those of the step's other orders."""
+    briefs = (
+        state.work.orders[key].ordered.brief for key in shared_with if key in state.work.orders
+    )
+    keys = *(key for brief in briefs for key in brief.get("hints", ())), *state.memory.unread_hints
+    return {"hints": keys} if keys else {}
+
+
 def strict_object(**properties: dict[str, Any]) -> dict[str, Any]:
     """The JSON schema of an object, in the form that strict servers demand."""
     closed = {"required": list(properties), "additionalProperties": False}

@@ -53,6 +53,8 @@ def render(
         )
         .strip()
     )
+    for hint in brief.get("hints", ()):
+        text += f"\n\nAdvice from the person who runs this search: {state.memory.notes[hint].text}"
     if earlier and earlier.last_rejection:
         text += f"\n\nYour last reply could not be used. {earlier.last_rejection}"
     return Prompt(

@@ -5,11 +5,23 @@ from dataclasses import dataclass
 
 from heuristry import __version__
 from heuristry.events.blobs import Blobs
-from heuristry.events.types import Ending, Event, RunForked, RunResumed, RunStopped, WorkOrdered
+from heuristry.events.types import (
+    DrainBegun,
+    Ending,
+    Event,
+    NoteWritten,
+    RequestTaken,
+    RunAmended,
+    RunForked,
+    RunResumed,
+    RunStopped,
+    WorkOrdered,
+)
 from heuristry.messages import Result, Work
 from heuristry.methods import METHODS, limits, scoring, settlement
 from heuristry.methods.method import Decisions, Request
 from heuristry.methods.prompts import render
+from heuristry.projections.memory import OPERATOR
 from heuristry.projections.state import Record
 
 
@@ -51,9 +63,29 @@ class Step:
         if order and order.settled is None and order.ordered.attempt == attempt:
             self._add(*settlement.settle(self._state, order, result, self.blobs))
 
-    def halt(self, ending: Ending, reason: str) -> None:
+    def take(self, *requests: RequestTaken) -> None:
+        """Act on requests from other terminals, unless that has been done."""
+        for request in (each for each in requests if each.request not in self._record.requests):
+            self._add(request)
+            if request.kind == "hint":
+                key = f"hint/{len(self._state.memory.hints) + 1}"
+                self._add(NoteWritten(key, OPERATOR, "the next step", request.content["text"]))
+            elif request.kind == "amend":
+                self._add(RunAmended(request.content))
+            else:
+                self._add(DrainBegun("paused", "It was paused."))
+
+    def drain(self, ending: Ending, reason: str) -> None:
+        if not self._state.work.draining:
+            self._add(DrainBegun(ending, reason))
+
+    def halt(self, ending: Ending, reason: str, revisions: Sequence[Event] = ()) -> None:
+        """Stop at once. A shutdown does not undo a pause that is under way."""
         self._supersede()
-        self._add(RunStopped(ending, reason))
+        drain = self._state.work.draining
+        if drain and drain.state == "paused" and not self._record.stopped:
+            ending, reason = drain.state, drain.reason
+        self._add(*revisions, RunStopped(ending, reason))
 
     def decide(self) -> None:
         """Add all that follows from the state, and stop the run if nothing more can."""
@@ -67,6 +99,9 @@ class Step:
         ):
             pass
         if state.work.in_flight():
+            return
+        if drain := state.work.draining:
+            self._add(RunStopped(drain.state, drain.reason))
             return
         if trouble := limits.trouble(state):
             self._add(RunStopped("failed", trouble))
@@ -93,7 +128,7 @@ class Step:
     def _order(self, request: Request) -> None:
         state = self._state
         earlier = state.work.orders.get(request.key)
-        if earlier and (earlier.settled is None or earlier.settled.final):
+        if state.work.draining or (earlier and (earlier.settled is None or earlier.settled.final)):
             return
         attempt = earlier.ordered.attempt + 1 if earlier else 1
         key, brief, candidate = request.key, request.brief, request.candidate

@@ -10,12 +10,14 @@ from heuristry.events.types import (
     Commit,
     Event,
     HeldOutScored,
+    RequestTaken,
     RunAmended,
     RunForked,
     RunResumed,
     RunStarted,
     RunStopped,
     TaskRevised,
+    WorkSettled,
 )
 from heuristry.projections.best import Best
 from heuristry.projections.budget import Budget
@@ -90,6 +92,8 @@ class Record:
             self.state = State(first.events[0])
         self.commits = 0
         self.resumed_at = 0  # The commit in which a writer last took the run.
+        self.fruitless_starts = 0  # Resumes since the last result or clean stop.
+        self.requests: set[str] = set()
         self.fork: Fork | None = None
         self.created = first.time
         self.held_out: dict[int | None, HeldOutScored] = {}
@@ -122,9 +126,14 @@ class Record:
                 self.held_out[event.candidate] = event
                 return
             case RunStopped():
-                self.stopped = event
+                self.stopped, self.fruitless_starts = event, 0
+            case WorkSettled(outcome="ok" | "unusable" | "unavailable"):
+                self.fruitless_starts = 0
+            case RequestTaken():
+                self.requests.add(event.request)
             case RunResumed():
                 self.stopped, self.resumed_at = None, self.commits + 1
+                self.fruitless_starts += 1
             case RunForked():
                 self.fork = Fork(event.parent, self.commits, replace(self.state.budget))
         self.state.apply(event)

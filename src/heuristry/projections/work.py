@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from heuristry.events.types import Event, RunResumed, WorkOrdered, WorkSettled
+from heuristry.events.types import DrainBegun, Event, RunResumed, WorkOrdered, WorkSettled
 
 
 @dataclass(slots=True)
@@ -22,7 +22,8 @@ class Work:
     orders: dict[str, Order] = field(default_factory=dict)
     open: dict[str, Order] = field(default_factory=dict)
     next_candidate: int = 1
-    # Both since the run was last resumed:
+    # All three since the run was last resumed:
+    draining: DrainBegun | None = None
     fatal: str | None = None
     barren: int = 0  # Orders in a row that were to write a candidate, and did not.
 
@@ -41,8 +42,10 @@ class Work:
                 self.next_candidate = max(self.next_candidate, (event.candidate or 0) + 1)
             case WorkSettled():
                 self._settle(self.open[event.key], event)
+            case DrainBegun():
+                self.draining = event
             case RunResumed():
-                self.fatal, self.barren = None, 0
+                self.draining, self.fatal, self.barren = None, None, 0
                 for order in self.open.values():
                     order.interruptions = 0
 

@@ -35,11 +35,12 @@ def status(name: str, record: Record, state: str) -> Document:
         "seconds": record.elapsed,
         "commits": record.commits,
         "head": record.head,
+        "hints": len(search.memory.hints),
         "sandbox": search.settings["sandbox"],
         "baseline": best.baseline,
         "best": _best(search),
         "held_out": held_out(record),
-        "instances": search.task["instances"],
+        "held_out_instances": list(search.task["instances"].get("test", {}).get("names", ())),
     }
 
 

@@ -13,7 +13,7 @@ def is_notable(event: types.Event) -> bool:
     if isinstance(event, types.WorkSettled):
         return event.outcome in ("unusable", "unavailable") and event.cause != "fatal"
     notable = types.BaselineScored, types.CandidateEvaluated, types.IdeaRecorded, types.NoteWritten
-    return isinstance(event, (*notable, types.SolutionFound, types.MoveChosen))
+    return isinstance(event, (*notable, types.SolutionFound, types.MoveChosen, types.DrainBegun))
 
 
 def _words(event: types.Event) -> str:
@@ -24,6 +24,10 @@ def _words(event: types.Event) -> str:
             return f"writer {event.epoch} took the run"
         case types.RunAmended():
             return f"changed {', '.join(event.changes)}"
+        case types.RequestTaken():
+            return f"took a request to {event.kind}"
+        case types.DrainBegun():
+            return f"awaiting the last results. {event.reason}"
         case types.RunForked():
             return f"forked from {event.parent}"
         case types.TaskRevised():

@@ -41,7 +41,8 @@ def runs(statuses: Sequence[Document]) -> None:
         ["run", "task", "method", "state", "budget", "best", "baseline", "cost"],
         (
             [
-                *(status[key] for key in ("name", "task", "method", "state")),
+                *(status[key] for key in ("name", "task", "method")),
+                status["state"] + ", steered" * bool(status["hints"]),
                 f"{status['evaluations']}/{status['budget']}",
                 number(status["best"] and status["best"]["objective"]),
                 number(status["baseline"]),
@@ -67,6 +68,8 @@ def summary(record: Record, status: Document) -> None:
             else ""
         )
     )
+    if status["hints"]:
+        say(f"It was steered: an operator gave {status['hints']} hint(s).")
     if inherited := status["inherited"]:
         say(
             f"Inherited from {inherited['run']}: {inherited['evaluations']} of the evaluations, "
@@ -82,7 +85,7 @@ def summary(record: Record, status: Document) -> None:
     else:
         _scores(record, status)
         say(f"Get the code: heuristry best {name} > best.py")
-    if state not in ("finished", "running"):
+    if state not in ("finished", "running", "queued"):
         say(f"Go on with: heuristry resume {name}")
 
 

@@ -44,7 +44,9 @@ class Family:
             for folder, _, names in os.walk(self._scratch):
                 for path in (Path(folder, name) for name in names):
                     _libc.chmod(bytes(path), OUR_MODE)  # Guests can make no links.
-            self._filter.respond_notify(pyseccomp.NotificationResponse(request, 0, 0, 0))
+            self._filter.respond_notify(
+                pyseccomp.NotificationResponse(id=request.id, val=0, error=0, flags=0)
+            )
 
     def excess(self, memory_mb: int) -> str | None:
         """How the guest's processes, taken together, are past their limits."""

@@ -56,7 +56,7 @@ class Bench:
                 split: {
                     "count": len(instances),
                     "digest": digest(instances),
-                    "names": [name for each in instances if (name := _name(each))],
+                    "names": tuple(name for each in instances if (name := _name(each))),
                 }
                 for split, instances in splits.items()
             },

@@ -1,7 +1,6 @@
 """Scoring programs on a pool of worker processes, one for each core."""
 
 import asyncio
-import contextlib
 import os
 import secrets
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from heuristry.errors import InputError
+from heuristry.gates import Claim, Gate
 from heuristry.messages import Experiment, Findings, Setback, Solution, Trial, Verdict
 from heuristry.processes import Child, ChildDiedError, Notify
 from heuristry.tasks.shards import Scores, verdict
@@ -26,14 +26,17 @@ def cores() -> int:
 class Evaluator:
     """Shards are fixed by the task, so how many run at once changes no score."""
 
-    def __init__(self, slots: int | None = None) -> None:
+    lanes = 0  # Shards of one evaluation at once. By default, one for each core.
+
+    def __init__(self, slots: int | None = None, shared: bool = False) -> None:
+        """If `shared` between runs, no run, nor all MIP experiments together, gets every core."""
+        environment = _ONE_THREAD | {"PYTHONHASHSEED": "0"}
         self._workers = [
-            Child("heuristry.tasks.worker", _ONE_THREAD | {"PYTHONHASHSEED": "0"})
-            for _ in range(slots or cores())
+            Child("heuristry.tasks.worker", environment) for _ in range(slots or cores())
         ]
         self._idle = list(self._workers)
-        self._slots = asyncio.Semaphore(len(self._workers))
-        self._gathering = asyncio.Lock()
+        self._gate = Gate()
+        self._claim = Claim(len(self._workers), max(1, len(self._workers) - shared))
 
     async def completed(self, task: TaskSpec) -> TaskSpec:
         """A task file's spec, with all the files that it turns out to read."""
@@ -63,12 +66,7 @@ class Evaluator:
     async def experiment(
         self, task: TaskSpec, work: Experiment, blobs: dict[str, bytes], on_solution: Notify
     ) -> Findings:
-        """Run a MIP experiment on as many cores as it has threads."""
-        async with contextlib.AsyncExitStack() as held:
-            async with self._gathering:  # Two that each held some would wait for ever.
-                for _ in range(min(task.settings["threads"], len(self._workers))):
-                    await held.enter_async_context(self._slots)
-            findings: Findings = await self._ask(task, "experiment", (work, blobs), on_solution)
+        findings: Findings = await self.work(task, "experiment", (work, blobs), on_solution)
         return findings
 
     async def evaluate(self, task: TaskSpec, trial: Trial) -> Verdict:
@@ -80,8 +78,7 @@ class Evaluator:
 
         async def work_through(indices: Iterator[int]) -> None:
             for index in indices:
-                async with self._slots:  # The clock starts when a core is granted.
-                    done[index] = await self._ask(task, "score", (trial, index, used()))
+                done[index] = await self.work(task, "score", (trial, index, used()))
                 if any(scores.status != "ok" for scores in done.values()):
                     return
 
@@ -91,7 +88,7 @@ class Evaluator:
             rest = iter(range(1, done[0].terms.shards))
             try:
                 async with asyncio.TaskGroup() as lanes:
-                    for _ in self._workers:
+                    for _ in range(self.lanes or len(self._workers)):
                         lanes.create_task(work_through(rest))
             except ExceptionGroup as errors:
                 raise errors.exceptions[0] from None
@@ -100,20 +97,30 @@ class Evaluator:
     async def aclose(self) -> None:
         await asyncio.gather(*(worker.stop() for worker in self._workers))
 
-    async def _consult(self, task: TaskSpec, action: Action, *arguments: object) -> Any:
-        try:
-            async with self._slots:
-                return await self._ask(task, action, arguments)
-        except Setback as setback:
-            is_death = setback.cause == "interrupted"
-            raise InputError(f"Cannot load {task.name}. " * is_death + setback.reason) from None
-
-    async def _ask(
+    async def work(
         self,
         task: TaskSpec,
         action: Action,
         arguments: tuple[Any, ...],
         on_notice: Notify | None = None,
+    ) -> Any:
+        """Do an errand when a core is granted, which is also when its clock starts."""
+        claim, party = self._claim, None
+        if action == "experiment":
+            threads = min(int(task.settings.get("threads", 1)), claim.share)
+            claim, party = replace(claim, weight=threads), "all experiments"
+        async with self._gate.turn(claim, party):
+            return await self._ask(task, action, arguments, on_notice)
+
+    async def _consult(self, task: TaskSpec, action: Action, *arguments: object) -> Any:
+        try:
+            return await self.work(task, action, arguments)
+        except Setback as setback:
+            is_death = setback.cause == "interrupted"
+            raise InputError(f"Cannot load {task.name}. " * is_death + setback.reason) from None
+
+    async def _ask(
+        self, task: TaskSpec, action: Action, arguments: tuple[Any, ...], on_notice: Notify | None
     ) -> Any:
         worker = self._idle.pop()
         try:

@@ -6,7 +6,7 @@ from heuristry.events.types import EdgeAdded, Event, FrontierSet, IdeaRecorded, 
 from heuristry.methods.automip import evidence, parents
 from heuristry.methods.automip.experiments import ROOT
 from heuristry.methods.automip.settings import Settings
-from heuristry.methods.method import Decisions, Request, draws
+from heuristry.methods.method import Decisions, Request, draws, hints
 from heuristry.projections.state import State
 
 _RECENT = 12
@@ -36,7 +36,7 @@ def decide(state: State, settings: Settings) -> Decisions:
     if not (found and found.binding):
         if not state.work.is_done(f"propose/{node}"):
             others = {"unused": _unused(state), "evidence": found and found.grounds}
-            return [Request(f"propose/{node}", "propose", brief | others)]
+            return [Request(f"propose/{node}", "propose", brief | others | hints(state))]
         wish = state.memory.notes.get(f"propose/{node}")
         wants_switch = wish.label == "switch" if wish else bool(found)
         if not (found and wants_switch):
@@ -94,7 +94,9 @@ def _refresh(state: State, settings: Settings, since: int) -> Request:
         return Request(f"digest/{node}", "digest", brief | {"attempts": attempts})
     counts = (5, 10) if settings.pool else (1, 1)
     return Request(
-        f"pool/{node}", "pool", brief | {"needs": tuple(parents.on_offer(state)), "counts": counts}
+        f"pool/{node}",
+        "pool",
+        brief | {"needs": tuple(parents.on_offer(state)), "counts": counts} | hints(state),
     )
 
 
@@ -110,7 +112,8 @@ def _write(state: State, move: MoveChosen) -> Request:
         "plan": wish.key if is_refinement and wish and wish.label == "refine" else None,
         "digest": state.memory.latest.get("pool"),
     }
-    return Request(f"write/{state.work.next_candidate}", "write", brief)
+    advice = hints(state, f"propose/{move.after}", f"pool/{move.after}")
+    return Request(f"write/{state.work.next_candidate}", "write", brief | advice)
 
 
 def _refreshes(state: State) -> list[int]:

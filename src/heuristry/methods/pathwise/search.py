@@ -8,7 +8,7 @@ from pydantic import Field
 from heuristry.events.types import EdgeAdded, Event, FrontierSet
 from heuristry.methods import limits
 from heuristry.methods.candidates import next_batch
-from heuristry.methods.method import Decisions, MethodSettings, Request, draws
+from heuristry.methods.method import Decisions, MethodSettings, Request, draws, hints
 from heuristry.projections.state import State
 
 PHRASES = 6  # Each role's template has this many.
@@ -99,12 +99,16 @@ def _policy(state: State, settings: Settings, step: str, frontier: FrontierSet) 
         "reflection": state.memory.latest.get("policy"),
         "phrase": _phrase(state, settings, key, progress),
     }
-    return Request(key, "policy", brief)
+    return Request(key, "policy", brief | hints(state))
 
 
 def _rollouts(state: State, settings: Settings, step: str) -> list[Request]:
     """Each action's first rollout comes before any second, in case the budget runs out."""
-    progress = _policy_brief(state, step)["progress"]
+    planned = _policy_brief(state, step)
+    progress, advice = (
+        planned["progress"],
+        {key: planned[key] for key in planned.keys() & {"hints"}},
+    )
     requests = []
     for rollout in range(1, settings.rollouts + 1):
         for idea in action_ids(step, settings.actions):
@@ -114,7 +118,7 @@ def _rollouts(state: State, settings: Settings, step: str) -> list[Request]:
                 "reflection": state.memory.latest.get("world_model"),
                 "phrase": _phrase(state, settings, key, progress),
             }
-            requests.append(Request(key, "rollout", brief))
+            requests.append(Request(key, "rollout", brief | advice))
     return requests
 
 

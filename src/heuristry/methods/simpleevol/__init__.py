@@ -6,7 +6,7 @@ from heuristry.events.types import EdgeAdded, Event, NoteWritten, WorkOrdered
 from heuristry.messages import Reply
 from heuristry.methods import scoring
 from heuristry.methods.candidates import read_candidate
-from heuristry.methods.method import Decisions, Job, Method, MethodSettings, Request, draws
+from heuristry.methods.method import Decisions, Job, Method, MethodSettings, Request, draws, hints
 from heuristry.methods.replies import prose
 from heuristry.projections.state import State
 
@@ -38,7 +38,7 @@ def decide(state: State, settings: Settings) -> Decisions:
         "number": state.budget.evaluations + 1,
         "budget": state.settings["budget"],
     }
-    return [Request(f"write/{state.work.next_candidate}", "write", brief | progress)]
+    return [Request(f"write/{state.work.next_candidate}", "write", brief | progress | hints(state))]
 
 
 def breach(state: State, settings: Settings, event: Event) -> str | None:

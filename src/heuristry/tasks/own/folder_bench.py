@@ -81,7 +81,7 @@ class FolderBench:
             "baseline_name": "the initial program",
             "timeout": self._settings.timeout,
             "instances": {
-                split: {"count": count, "digest": digest([]), "names": []}
+                split: {"count": count, "digest": digest([]), "names": ()}
                 for split, count in (("train", 1), ("test", 0))
             },
         }

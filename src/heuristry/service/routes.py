@@ -1,0 +1,80 @@
+"""What the service shows over HTTP. Nothing here changes a run."""
+
+import asyncio
+import functools
+import json
+from collections.abc import AsyncIterator, Collection
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.routing import Route
+
+from heuristry import __version__, runs
+from heuristry.errors import DamagedLogError, HeuristryError, InputError
+from heuristry.events import queue
+from heuristry.events.lease import has_writer
+from heuristry.events.log import Log, run_names
+from heuristry.events.store import Store
+from heuristry.report import documents
+
+
+def application(store: Store, serving: Collection[str], stopping: asyncio.Event) -> Starlette:
+    @functools.lru_cache(maxsize=1000)
+    def status_at(name: str, head: str, is_live: bool) -> documents.Document:
+        return documents.status(name, *runs.load(Log(store, name)))
+
+    def status_of(name: str) -> documents.Document:
+        log = runs.existing(store, name)
+        return status_at(name, log.head(), has_writer(log))
+
+    def health(request: Request) -> Response:
+        counts = {"serving": len(serving), "in_queue": len(queue.names(store))}
+        return JSONResponse({"status": "ok", "version": __version__, **counts})
+
+    def all_runs(request: Request) -> Response:
+        found = []
+        for name in run_names(store):
+            try:
+                found.append(status_of(name))
+            except (DamagedLogError, InputError) as error:
+                found.append({"name": name, "state": "failed", "reason": str(error)})
+        return JSONResponse(found)
+
+    def one_run(request: Request) -> Response:
+        return JSONResponse(status_of(request.path_params["name"]))
+
+    def events(request: Request) -> Response:
+        log = runs.existing(store, request.path_params["name"])
+        seen = request.headers.get("last-event-id", "0")
+        stream = _stream(log, int(seen) if seen.isdecimal() else 0, stopping)
+        return StreamingResponse(stream, media_type="text/event-stream")
+
+    return Starlette(
+        routes=[
+            Route("/health", health),
+            Route("/runs", all_runs),
+            Route("/runs/{name}", one_run),
+            Route("/runs/{name}/events", events),
+        ],
+        # A foreign page can point its own host name at loopback, but cannot change this header.
+        middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])],
+        exception_handlers={HeuristryError: _refusal},
+    )
+
+
+async def _stream(log: Log, seen: int, stopping: asyncio.Event) -> AsyncIterator[str]:
+    """A message for each event. The last of a commit carries its number, to reconnect with."""
+    follower = runs.Follower(log)
+    while not follower.is_over and not stopping.is_set():
+        for commit in await asyncio.to_thread(follower.news):
+            if commit.number > seen:
+                messages = [f"data: {json.dumps(event)}\n" for event in documents.events(commit)]
+                yield "\n".join(messages) + f"id: {commit.number}\n\n"
+        await asyncio.sleep(runs.POLL_SECONDS)
+
+
+def _refusal(request: Request, error: Exception) -> Response:
+    return JSONResponse({"error": str(error)}, 404 if isinstance(error, InputError) else 503)

@@ -1,0 +1,150 @@
+"""AutoMIP with real solvers and a real sandbox."""
+
+import asyncio
+import gzip
+import json
+import os
+from pathlib import Path
+
+import pytest
+from machine import processes_under, wait_for
+from mip_script import MODEL, model_file
+from scripted import by_seed, fenced, prompt_of
+
+from heuristry import planning
+from heuristry.errors import TaskError
+from heuristry.messages import Experiment
+from heuristry.tasks.evaluator import Evaluator
+from heuristry.tasks.mip import artifacts
+
+# The root has no time to solve even this, so the experiments have something to find.
+SLOW_ROOT = "--set", "task.root_time=0.000001", "--set", "method.stop_at_optimum=false"
+
+
+def programs(*bodies):
+    bodies = list(bodies)
+
+    def script(request):
+        if "response_format" in request:
+            fields = request["response_format"]["json_schema"]["schema"]["properties"]
+            direction = {"hypothesis": f"Plan {request['seed']}", "needs": []}
+            answers = {"directions": [direction], "finding": "stagnation", "move": "refine"}
+            return json.dumps({name: answers.get(name, "So.") for name in fields})
+        if "Description:" not in prompt_of(request):
+            return by_seed(request)
+        return fenced(f"import os, time\ndef solve(job):\n    {bodies.pop(0)}\n")
+
+    return script
+
+
+@pytest.fixture(scope="module")
+def experiment():
+    with asyncio.Runner() as runner:
+        evaluator = Evaluator(1)
+
+        def run(body, seconds=20, goal=None):
+            spec, found = planning.trial(model_file(), {"task.threads": 2})[0], []
+            work = Experiment(
+                f"import os\ndef solve(job):\n    {body}\n", 0, seconds, goal, None, {}
+            )
+            findings = runner.run(evaluator.experiment(spec, work, {}, found.append))
+            return findings, [each.objective for each in found]
+
+        yield run
+        runner.run(evaluator.aclose())
+
+
+@pytest.mark.parametrize(
+    ("values", "words"),
+    [
+        ("{'x1': float('nan')}", "x1"),
+        ("{'x1': float('inf')}", "x1"),
+        ("{'y': 1}", "'y'"),
+        ("{'=obj=': 99}", "obj"),
+        ("{'x1': 0.5}", "x1"),
+        ("dict.fromkeys(job.names, 1)", "few"),
+    ],
+)
+def test_a_bad_solution_is_rejected_with_its_reason(experiment, values, words):
+    findings, found = experiment(f"job.submit({values})")
+    assert (findings.status, findings.objective, found) == ("invalid", None, [])
+    assert words in findings.error
+
+
+def test_what_was_handed_in_before_a_crash_or_a_time_out_counts(experiment):
+    hand_in = "[job.submit({f'x{n}': 1}) for n in (2, 1, 5)]"
+    for ending, status in ("os._exit(9)", "error"), ("import time; time.sleep(99)", "timeout"):
+        findings, found = experiment(f"{hand_in}; {ending}", seconds=0.1)
+        assert (findings.status, findings.objective, found) == (status, 5, [2, 5])
+
+
+def test_an_experiment_ends_when_the_goal_is_reached(experiment):
+    findings, found = experiment("[job.submit({f'x{n}': 1}) for n in range(1, 9)]", goal=2.5)
+    assert (findings.status, found) == ("ok", [1, 2, 3])
+
+
+@pytest.mark.parametrize("name", ["fix_and_optimise", "rins", "local_branching"])
+def test_the_examples_run_in_the_sandbox_with_threads(experiment, name):
+    code = (Path(__file__).parents[2] / f"examples/mip/{name}.py").read_text()
+    findings, found = experiment(f"exec({code!r}, it := {{}}); it['solve'](job)", 20, goal=20.5)
+    assert (findings.error, found[-1]) == (None, 21)
+
+
+def test_the_model_is_read_only(experiment, confined):
+    assert "PermissionError" in experiment("open(job.model_path, 'a')")[0].error
+
+
+def test_links_and_oversized_files_are_not_kept_and_no_path_escapes(tmp_path):
+    (tmp_path / "kept").write_text("a")
+    (tmp_path / "link").symlink_to(tmp_path / "kept")
+    os.mkfifo(tmp_path / "pipe")
+    with (tmp_path / "large").open("wb") as large:
+        large.truncate(artifacts.MOST_BYTES + 1)
+    files, remarks = artifacts.collect(tmp_path)
+    assert (files, len(remarks)) == ({"kept": b"a"}, 3)
+    with pytest.raises(TaskError, match="not allowed"):
+        artifacts.restore(tmp_path / "inner", {"../outside": b""})
+
+
+def test_a_run_killed_in_mid_experiment_keeps_its_solution_and_restores_its_files(
+    cli, model, tmp_path
+):
+    (file := tmp_path / "pick.lp.gz").write_bytes(gzip.compress(MODEL.encode()))
+    (tmp_path / "start.sol").write_text("x1 1\n")
+    (tmp_path / "about.txt").write_text("Pick three boxes.")
+    model.script = programs(
+        "open('note', 'w').write('first'); job.submit({'nonsense': 1})",
+        "assert open('note').read() == 'first'; open('note', 'w').write('spoilt'); "
+        "job.incumbent.get('x8') or [job.submit({'x8': 1}), time.sleep(99)]; "
+        "job.submit({'x8': 1, 'x7': 1})",
+    )
+    given = "--start", tmp_path / "start.sol", "--describe", tmp_path / "about.txt", "--budget", 2
+    process = cli.start("run", file, *model.flags, *SLOW_ROOT, *given, "--name", "r")
+    while "objective 8" not in process.stderr.readline():
+        assert process.poll() is None
+    process.kill()
+    process.communicate()
+    wait_for(lambda: not processes_under(tmp_path))
+    assert cli.json("status", "r")["best"] == {"id": 2, "objective": 8}
+
+    file.rename(moved := tmp_path / "moved.lp.gz")
+    calls = len(model.requests)
+    assert "best verified objective is 15" in cli("resume", "r").stdout
+    assert len(model.requests) == calls
+    assert all(words in prompt_of(model.requests[-1]) for words in ("three boxes", "nonsense"))
+    cli("best", "r", "--solution", tmp_path / "best.sol")
+    assert (tmp_path / "best.sol").read_text().startswith("=obj= 15")
+    assert cli.json("check", moved, tmp_path / "best.sol")["objective"] == 15
+    assert {cli.json("audit", "r", "--rerun")[name] for name in ("conformance", "rerun")} == {"ok"}
+
+
+def test_bad_models_and_solutions_are_refused_before_any_call(cli, model, tmp_path):
+    (tmp_path / "empty.mps").touch()
+    assert "empty.mps" in cli("run", tmp_path / "empty.mps", *model.flags, status=2).stderr
+    (tmp_path / "none.lp").write_text(MODEL.replace("<= 3", ">= 9"))
+    assert "infeasible" in cli("run", tmp_path / "none.lp", *model.flags, status=1).stderr
+    (tmp_path / "all.sol").write_text("x1 1\nx2 1\nx3 1\nx4 1\n")
+    start = "--start", tmp_path / "all.sol"
+    assert "few" in cli("run", model_file(), *model.flags, *start, status=2).stderr
+    report = cli.json("check", model_file(), tmp_path / "all.sol", status=1)
+    assert (report["feasible"], report["worst"], model.requests) == (False, "few", [])
