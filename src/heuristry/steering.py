@@ -52,10 +52,15 @@ def hand_over(log: Log, options: Options) -> str | None:
             return f"Run {log.name} is live, and goes on with the new limits."
     if not (queue.was_submitted(log) and queue.has_service(log.store)):
         return None
+    return f"Run {log.name} is queued for the service." if enqueue(log, options) else None
+
+
+def enqueue(log: Log, options: Options) -> bool:
+    """Put a stopped run into the queue, unless it has finished and nothing changes."""
     with contextlib.closing(Writer(log)) as writer:
         record = Record.of(log.commits())
         if not options and record.stopped and record.stopped.state == "finished":
-            return None
+            return False
         queue.add(log)
         set_aside(
             writer,
@@ -64,7 +69,7 @@ def hand_over(log: Log, options: Options) -> str | None:
             "It awaits a service.",
             planning.amendment(record.state, options),
         )
-    return f"Run {log.name} is queued for the service."
+    return True
 
 
 def set_aside(
