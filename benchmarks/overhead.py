@@ -81,7 +81,8 @@ def replay(store, commit):
     record = runs.until(Log(store, "long"), commit)
     megabytes = tracemalloc.get_traced_memory()[0] / 1e6
     tracemalloc.stop()
-    return f"Replaying {len(record.state.graph.candidates):,} candidates: {seconds:.2f} s, {megabytes:.1f} MB"
+    count = len(record.state.graph.candidates)
+    return f"Replaying {count:,} candidates: {seconds:.2f} s, {megabytes:.1f} MB"
 
 
 if __name__ == "__main__":

@@ -52,8 +52,6 @@ if __name__ == "__main__":
                     len(service.children(recursive=True)),
                 )
                 megabytes = service.memory_info().rss / 1e6
-                print(
-                    f"{count:4} {rate:20.0f} {megabytes:9.0f} {held[0]:12} {held[1]:8} {held[2]:10}",
-                    flush=True,
-                )
+                others = "{:12} {:8} {:10}".format(*held)
+                print(f"{count:4} {rate:20.0f} {megabytes:9.0f} {others}", flush=True)
             process.terminate()

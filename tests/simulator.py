@@ -19,7 +19,7 @@ from heuristry.actors.coordinator import Coordinator, Resume
 from heuristry.actors.runtime import kill
 from heuristry.audit import conformance, invariants
 from heuristry.events import codec
-from heuristry.events.types import Commit
+from heuristry.events.types import Commit, RunResumed
 from heuristry.messages import Prompt
 from heuristry.methods import METHODS
 from heuristry.projections.state import Record
@@ -44,7 +44,8 @@ class World:
 
     def commit(self, events, blobs, elapsed, after, head):
         assert (after, head) == (len(self.stored), self.stored[-1].hash)
-        crashing = self.draw.random() < self.crashes
+        is_start = any(isinstance(event, RunResumed) for event in events)
+        crashing = self.draw.random() < (0.08 if is_start else self.crashes)
         if not crashing or self.draw.random() < 0.5:
             self.stored.append(codec.encode(after + 1, head, 0.0, elapsed, events))
             self.blobs |= blobs
@@ -104,8 +105,8 @@ def search_of(record):
 def simulate(number):
     draw = random.Random(number)
     expected = calm(draw.choice(sorted(METHODS)), draw.randrange(20))
-    # In one schedule in ten, nearly every commit crashes.
-    world = World(expected.entries[0], draw, crashes=0.9 if number % 10 == 0 else 0.08)
+    # In one schedule in ten, the commit of every result crashes.
+    world = World(expected.entries[0], draw, crashes=1 if number % 10 == 0 else 0.08)
 
     async def lives():
         while not (record := await world.live()):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from heuristry import evaluating, launching, runs
-from heuristry.errors import HeuristryError
+from heuristry.errors import HeuristryError, InputError
 from heuristry.events.store import Store
 from heuristry.events.types import Commit
 from heuristry.options import flatten
@@ -143,6 +143,8 @@ async def evaluate_async(
     settings: Mapping[str, Any] | None = None,
 ) -> Document:
     """Score source code. It gives what `heuristry evaluate --json` prints, and `solutions`."""
+    if not isinstance(code, str):
+        raise InputError("`code` must be source text. Read a file, or use inspect.getsource.")
     options = flatten(settings or {}) | flatten({"seed": seed, "instances": instances})
     return await evaluating.evaluate(
         str(task), code, options, split, [size] if size else [], timeout

@@ -92,12 +92,17 @@ async def resume(
     store: Store, name: str, options: Options, watcher: Watcher, edits: Edits = "refuse"
 ) -> tuple[str, Record]:
     """Go on with a run. One that has finished goes on only if its settings change."""
+
+    def watch(name: str, record: Record, commit: Commit) -> None:
+        if record.resumed_at == commit.number:
+            queue.drop(writer.log)  # It is this process's now, and no service's.
+        watcher(name, record, commit)
+
     with contextlib.closing(Writer(runs.existing(store, name))) as writer:
-        queue.drop(writer.log)  # It is this process's now, and no service's.
         record = Record.of(writer.log.commits())
         if options or not (record.stopped and record.stopped.state == "finished"):
             async with Team() as team:
-                await go_on(team, writer, record, options, watcher, edits)
+                await go_on(team, writer, record, options, watch, edits)
     return name, record
 
 

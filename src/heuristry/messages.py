@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Status = Literal["ok", "error", "invalid", "timeout"]
-Cause = Literal["overflow", "interrupted", "fatal"]
+Cause = Literal["overflow", "interrupted", "outage", "fatal"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,8 +102,8 @@ class Findings:
 class Setback(Exception):  # noqa: N818
     """An attempt that gave no result.
 
-    `overflow` asks for a shorter prompt, `interrupted` for another attempt, and `fatal` for a
-    person. `billed` says that the provider may charge for it all the same.
+    `overflow` asks for a shorter prompt, `interrupted` for a few more attempts, `outage` for any
+    number, and `fatal` for a person. `billed` says that the provider may charge all the same.
     """
 
     def __init__(self, cause: Cause, reason: str, billed: bool = False) -> None:

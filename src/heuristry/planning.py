@@ -24,6 +24,7 @@ _NO_MODEL = f"""No model is chosen. Give one of these, or set HEURISTRY_MODEL:
                                    {DEFAULT_NEEDS}
   --model gpt-5-mini               a model at OpenAI, with the key in OPENAI_API_KEY
   --model NAME --base-url URL      any server that speaks Chat Completions"""
+_PORTABLE = "name", "model", "temperature", "max_tokens", "brevity", "reasoning_effort"
 _PRICES = "input_price", "output_price"
 
 
@@ -59,7 +60,7 @@ class Plan:
 
 
 def plan(task: str, options: Options, served: bool = False) -> Plan:
-    patience = {"model.retries": 10**6} if served else {}  # It waits an outage out.
+    patience = {"model.patient": True} if served else {}
     options = _with_environment(patience | _beside(task), "model.name", "sandbox") | options
     run = _run_settings(options)
     spec = sources.gather(task, options, run.sandbox == "on")
@@ -88,7 +89,7 @@ def amendment(state: State, options: Options, fork: bool = False) -> dict[str, A
         if key not in allowed and key.partition(".")[0] in ("task", "method", "seed", "instances"):
             raise InputError(f"{key} cannot change within a run. Start a new run.")
     require_known(options, allowed, "setting")
-    if _run_settings(old | options).budget < state.budget.evaluations:
+    if "budget" in options and _run_settings(old | options).budget < state.budget.evaluations:
         raise InputError(
             f"--budget is the run's total, and {state.budget.evaluations} are spent already."
         )
@@ -107,28 +108,13 @@ def amendment(state: State, options: Options, fork: bool = False) -> dict[str, A
 
 
 def resumption(state: State, options: Options, is_foreign: bool) -> dict[str, Any]:
-    """As `amendment`. Settings that came from a file choose no address, key or sandbox."""
+    """As `amendment`. Settings that came from a file choose no address, key, price or sandbox."""
     options = _with_environment(options, "sandbox")
     old = state.settings
     if is_foreign:
-        theirs = {model["base_url"] for model in old["models"].values()} - {None, OPENAI_URL}
-        ours = {"model.name", "model.base_url"} & options.keys() or os.environ.get(
-            "OPENAI_BASE_URL"
-        )
-        if theirs and not ours:
-            raise InputError(
-                f"This run was imported, and names the endpoint {min(theirs)}. Your key goes only "
-                "where you say: give --base-url, or another --model."
-            )
-        given = {k: v for k, v in old["given"].items() if not k.endswith((".base_url", ".key_env"))}
         state = copy.copy(state)
-        state.settings = old | {
-            "given": given,
-            "endpoint": OPENAI_URL,
-            "models": {},
-            "sandbox": "on",
-            "dask": None,
-        }
+        safe: Options = {"endpoint": OPENAI_URL, "models": {}, "sandbox": "on", "dask": None}
+        state.settings = old | safe | {"given": _harmless(old, options)}
     new = state.settings | amendment(state, options)
     require_prices(new)
     return {key: value for key, value in new.items() if value != old[key]}
@@ -145,6 +131,22 @@ def trial(task: str, options: Options) -> tuple[TaskSpec, int]:
     )
     run = _run_settings(options)
     return sources.gather(task, options, run.sandbox == "on"), run.seed
+
+
+def _harmless(theirs: dict[str, Any], options: Options) -> Options:
+    """The model settings of an imported run that are kept."""
+    given = {k: v for k, v in theirs["given"].items() if k.rpartition(".")[2] in _PORTABLE}
+    if "model.name" in options:
+        return {key: value for key, value in given.items() if not key.startswith("roles.")}
+    addresses = {model["base_url"] for model in theirs["models"].values()} - {None, OPENAI_URL}
+    if "model.base_url" in options or os.environ.get("OPENAI_BASE_URL"):
+        addresses = set()
+    if doubtful := sorted(addresses) + [v for v in given.values() if str(v).startswith("local:")]:
+        raise InputError(
+            f"This run was imported, and names {doubtful[0]}. Only you may choose an endpoint "
+            "or weights: give --base-url, or --model."
+        )
+    return given
 
 
 def _beside(task: str) -> Options:

@@ -16,6 +16,7 @@ from heuristry.tasks.spec import BUILT_IN, LARGEST_OWN, TaskSpec, is_model_file,
 
 LARGEST_MODEL = 256 << 20
 SETTINGS_FILE = "heuristry.toml"
+_CONFIG = "config*.y*ml"  # The one with the shortest name is read.
 _MOST_FILES = 2000
 _NOT_PART_OF_A_PROBLEM = "__pycache__", "openevolve_output", "checkpoints", "node_modules", "venv"
 
@@ -37,7 +38,9 @@ def gather(task: str, options: Options, confined: bool) -> TaskSpec:
         files = {path.name: read_bytes(path, LARGEST_MODEL)}
         return TaskSpec("mip", path.name, settings, confined, files)
     path = path.resolve()
-    if (path / "evaluator.py").is_file() and not (path / "task.py").is_file():
+    if (path / "evaluator.py").is_file() and (
+        any(path.glob("initial_program.*")) or not (path / "task.py").is_file()
+    ):
         settings = _configuration(path) | settings
         return TaskSpec(
             "folder", path.name, settings, confined, dict(_folder_files(path)), str(path)
@@ -114,7 +117,11 @@ def start_text(spec: TaskSpec, path: Path) -> str:
 
 def _configuration(folder: Path) -> Options:
     """What config.yaml says of the problem. The file may hold a key, so it is not kept."""
-    file = folder / "config.yaml"
+    file = min(
+        folder.glob(_CONFIG),
+        key=lambda each: (len(each.name), each),
+        default=folder / "config.yaml",
+    )
     try:
         config = (yaml.safe_load(read_text(file)) if file.is_file() else None) or {}
         found = {
@@ -134,7 +141,9 @@ def _folder_files(folder: Path) -> Iterator[tuple[str, bytes]]:
     for parent, inner, names in os.walk(folder):
         inner[:] = sorted(n for n in inner if n not in _NOT_PART_OF_A_PROBLEM and n[0] != ".")
         for path in (Path(parent, name) for name in sorted(names) if name[0] != "."):
-            is_settings = path.match("config*.y*ml") or path.name == SETTINGS_FILE
+            is_settings = path.parent == folder and (
+                path.match(_CONFIG) or path.name == SETTINGS_FILE
+            )
             if path.is_file() and not is_settings:
                 room, count = room - path.stat().st_size, count + 1
                 if room < 0 or count > _MOST_FILES:

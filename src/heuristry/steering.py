@@ -11,6 +11,8 @@ from heuristry.events.lease import has_writer
 from heuristry.events.log import Log
 from heuristry.events.types import Ending, RunAmended
 from heuristry.events.writer import Writer
+from heuristry.logs import log as _log
+from heuristry.methods import limits
 from heuristry.methods.step import Step
 from heuristry.options import Options
 from heuristry.projections.state import Record
@@ -46,7 +48,8 @@ def hand_over(log: Log, options: Options) -> str | None:
             inbox.discard(log, request)
     if has_writer(log):
         record = Record.of(log.commits())
-        if record.state.work.draining:
+        if record.state.work.draining and not record.stopped:
+            _log.warning(f"Run {log.name} is stopping. Waiting for its last results.")
             _wait(lambda: not has_writer(log), seconds=float("inf"))
         elif options and _amend_live(log, record, options):
             return f"Run {log.name} is live, and goes on with the new limits."
@@ -89,6 +92,8 @@ def _amend_live(log: Log, record: Record, options: Options) -> bool:
         )
     settings = record.state.settings | planning.amendment(record.state, options)
     planning.require_prices(settings)
+    if (owed := record.state.settings["budget"] - limits.room(record.state)) > settings["budget"]:
+        raise InputError(f"Run {log.name} has spent or ordered {owed} already.")
     request = inbox.post(log, "amend", {key: settings[key] for key in options})
     _wait(lambda: request not in inbox.waiting(log) or not has_writer(log))
     if request in inbox.waiting(log) and not has_writer(log):

@@ -106,6 +106,7 @@ def test_a_changed_reply_with_the_chain_recomputed_does_not_conform():
             lambda e: [replace(e, settings=e.settings | {"budget": 5})],
             "beyond the budget",
         ),
+        ("sample", types.HeldOutScored, lambda e: [replace(e, status="timeout")], "disagree"),
         ("sample", types.WorkSettled, lambda e: [e, e], "settled twice"),
         (
             "sample",

@@ -89,3 +89,16 @@ def test_a_run_whose_tasks_scoring_has_been_corrected_does_not_resume(store):
     writer.close()
     with pytest.raises(InputError, match="have changed since"):
         asyncio.run(launching.resume(store, "old", {}, print))
+
+
+def test_an_imported_run_chooses_no_price_and_no_weights():
+    free = {"roles.generator.input_price": 0, "roles.generator.output_price": 0}
+    state = plan(free | {"roles.generator.model": "o1-pro"})
+    for options, name in (
+        ({"model.name": "gpt-4o"}, "gpt-4o"),
+        ({"model.base_url": "http://a"}, "o1-pro"),
+    ):
+        generator = planning.resumption(state, options, is_foreign=True)["models"]["generator"]
+        assert (generator["name"], generator["input_price"] > 0) == (name, True)
+    with pytest.raises(InputError, match="names local:a/b"):
+        planning.resumption(plan({"model.name": "local:a/b"}), {}, is_foreign=True)

@@ -99,8 +99,20 @@ def test_a_refused_parameter_is_dropped_once_and_for_all(model, name):
 
 def test_a_server_that_chokes_on_a_schema_is_asked_without_it(model):
     model.script = lambda request: Raw(500, "Oops") if "response_format" in request else "Hi"
+    assert ask(model, times=3).text == "Hi"
+    assert ["response_format" in request for request in model.requests] == [1, 0, 1, 0, 0]
+
+
+def test_a_passing_fault_is_not_taken_for_a_refusal_or_an_overflow(model):
+    model.upcoming = [Raw(500, "Oops"), "Hi", error(429, "Too many tokens processed"), "Hi"]
     assert ask(model, times=2).text == "Hi"
-    assert len(model.requests) == 3
+    assert "response_format" in model.requests[-1]
+
+
+def test_reasoning_that_only_the_total_reports_is_counted(model):
+    model.upcoming = [response := completion("Hi")]
+    response.body["usage"]["total_tokens"] = 1000
+    assert ask(model).output_tokens == 900
 
 
 def test_under_a_cost_cap_no_call_goes_without_an_output_limit(model):
@@ -122,7 +134,14 @@ def test_an_overflow_is_told_apart(model, response):
 
 
 @pytest.mark.parametrize(
-    "response", [HANG_UP, Raw(200, {"choices": None}), Raw(200, "<html>"), Raw(200, '"text"')]
+    "response",
+    [
+        HANG_UP,
+        Raw(504, "Late"),
+        Raw(200, {"choices": None}),
+        Raw(200, "<html>"),
+        Raw(200, '"text"'),
+    ],
 )
 def test_a_broken_answer_may_have_been_billed(model, response):
     model.upcoming = [response]

@@ -175,3 +175,15 @@ def test_a_hint_reaches_one_step_however_often_it_is_taken(method, readers):
         (order.job, order.key) for order, prompt in run.run().calls if "Try ranks." in prompt.text
     }
     assert collections.Counter(job for job, _ in told) == readers
+
+
+def test_whether_orders_failed_in_a_row_does_not_depend_on_their_arrival():
+    def ending(shuffle):
+        def reply(prompt):
+            order = next(order for order, asked in run.calls if asked is prompt)
+            return Reply("No." if order.candidate <= 3 else fenced(power_law(prompt.seed)))
+
+        run = Simulation({"method": "sample", "budget": 8}, reply)
+        return run.run(shuffle).record.stopped.state
+
+    assert {ending(shuffle) for shuffle in range(8)} == {"finished"}

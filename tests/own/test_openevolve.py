@@ -57,7 +57,7 @@ def test_an_evaluator_may_use_processes_as_real_ones_do(judged):
         ours, theirs = multiprocessing.Pipe()
         multiprocessing.Process(target=theirs.send, args=[3]).start()
         assert ours.recv() == 3
-        shutil.copy2(path, "copy")
+        shutil.copy2(shutil.copy(path, "first"), "copy")
         assert subprocess.check_output("cat copy | wc -c", shell=True) == b"4\\n"
         subprocess.run([sys.executable, "-c", "import numpy"], check=True, start_new_session=True)
     """
@@ -71,7 +71,7 @@ def test_child_processes_are_confined_too(judged, tmp_path, confined):
         for command in "cat {secret}", "rm {secret}", "kill -0 {os.getpid()}":
             assert subprocess.run(command, shell=True).returncode, command
         assert subprocess.run([sys.executable, "-c", "import socket; socket.socket()"]).returncode
-        for mode in 0o777, 0o1700:
+        for mode in 0o777, 0o10700:
             subprocess.run(["chmod", f"{{mode:o}}", "{secret}"])
     """
     assert judged(body).error is None
@@ -101,6 +101,13 @@ def test_text_outside_the_markers_never_changes(written):
         Reply(f"```python\n{written}```"), FRAME.format("    x = 1\n"), "python"
     )
     assert code == FRAME.format("    x = 2\n")
+
+
+def test_an_import_above_the_marker_moves_into_the_region_that_needs_it():
+    initial = FRAME.format("    x = 1\n") + "# The end.\n"
+    written = "import a\nimport math\ndef f():\n    x = math.pi\n    return x\n"
+    code, _ = extract_program(Reply(f"```python\n{written}```"), initial, "python")
+    assert code == initial.replace("x = 1", "import math\n    x = math.pi")
 
 
 def test_a_reply_that_leaves_out_a_region_is_asked_for_again():

@@ -92,6 +92,9 @@ def test_the_highest_real_score_wins_and_feedback_reaches_the_prompt(folder, mod
         ("maximise = True", "maximise = ", "task.py, line 17: SyntaxError"),
         ("== 13", "== 1", "task.py, line 28: ZeroDivisionError"),
         ("self.scale", "self.scales", "task.py, line 24: AttributeError"),
+        ("maximise", "maximize", "write `maximise`"),
+        ("scale: float = 1", "solve_inside = True", "AttributeError.*task.py, line 24"),
+        ("[Box(size) for size in SIZES]", "{1: 2}", "not a dict"),
         ("def score", "def scores", "lacks: score"),
         ("(heuristry.Task)", "", "defines no subclass"),
         (
@@ -186,3 +189,51 @@ def test_the_job_shop_example(evaluate):
     for split in "train", "test":
         scores = [evaluate(EXAMPLES / "job_shop", code, split).objective for code in (slack, edd)]
         assert 0 < scores[0] != scores[1]
+
+
+NATURAL = """
+import dataclasses, decimal, functools
+import heuristry
+
+@dataclasses.dataclass
+class Box:
+    size: int
+
+def guess(box: Box) -> float:
+    return 1.0
+
+class Natural(heuristry.Task):
+    description: str = "Guess."
+    baseline = guess
+    solve_inside = INSIDE
+    timeout = 5
+    bonus = 100
+    _factor = 2
+
+    @functools.cached_property
+    def offset(self):
+        return 10
+
+    def instances(self, split):
+        return [[Box(1), Box(2)]]
+
+    def solve(self, boxes, heuristic):
+        total = self.offset + self.bonus
+        while boxes:
+            total += self._factor * heuristic(box=boxes.pop())
+        return {(0, 1): total}
+
+    def score(self, boxes, solution):
+        boxes.pop()
+        return decimal.Decimal(solution[0, 1] + len(boxes) + int(open("weight.txt").read()))
+"""
+
+
+@pytest.mark.parametrize("inside", [False, True])
+def test_a_task_written_as_any_class_would_be(tmp_path, model, inside):
+    """It alters its instance, too, and reads a file only when it scores."""
+    (file := tmp_path / "natural.py").write_text(NATURAL.replace("INSIDE", str(inside)))
+    (tmp_path / "weight.txt").write_text("1000")
+    run = heuristry.run(file, **replying(model, "box.size", "box.size + 0"))
+    assert [each["objective"] for each in run.candidates()] == [1117, 1117]
+    assert "weight.txt" in next(run.events())["task"]["files"]

@@ -34,7 +34,6 @@ class TestConfinement:
             "open(FILE, 'a').write('x')",
             "os.open(FILE, os.O_RDONLY | os.O_TRUNC)",
             "os.truncate(FILE, 0)",
-            "os.chmod(FILE, 0o777)",
             "os.remove(FILE)",
             "os.rename(FILE, 'mine')",
             "os.link(FILE, 'mine')",
@@ -67,6 +66,16 @@ class TestConfinement:
     )
     def test_sockets_processes_and_the_tasks_own_code_are_out_of_reach(self, attempt, body):
         assert attempt(body).error.startswith(("PermissionError", "ModuleNotFoundError"))
+
+    def test_files_can_be_copied_but_no_mode_or_time_changes(self, attempt, tmp_path):
+        (file := tmp_path / "secret").touch()
+        before = file.stat()
+        copying = "import shutil; open('a', 'w').close(); shutil.copy2('a', 'b')"
+        assert (
+            attempt(f"{copying}; os.chmod('{file}', 0o777); os.utime('{file}', (0, 0))").error
+            is None
+        )
+        assert file.stat() == before
 
     def test_no_other_process_can_be_signalled(self, attempt):
         with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from fleet import outcome, search, serve, submit, survive
 from machine import QUICK, processes_under, wait_for
-from scripted import ScriptedModel, by_seed, fenced, prompt_of
+from scripted import ScriptedModel, by_seed, error, fenced, prompt_of
 
 import heuristry
 from heuristry.events import queue
@@ -168,3 +168,23 @@ def test_an_endpoints_limit_holds_across_runs(cli, model, store, tmp_path):
     serve(cli, tmp_path, "--concurrency", 2)
     wait_for(lambda: not queue.names(store))
     assert max(seen) == 2
+
+
+def test_a_run_that_waits_out_an_outage_can_be_paused_and_repointed(cli, model, store, tmp_path):
+    with ScriptedModel(lambda request: error(503, "Down")) as down:
+        run = submit(store, "r", *search(down))
+        cli("resume", "r", "--set", "budgte=3", status=2)
+        assert queue.names(store) == ["r"]
+        serve(cli, tmp_path)
+        wait_for(lambda: down.requests)
+        cli("pause", "r")
+        reaches(run, "paused")
+    cli("resume", "r", "--base-url", model.url)
+    reaches(run, "finished")
+
+
+def test_one_runs_own_limits_slow_no_other(cli, model, store, tmp_path):
+    submit(store, "slow", *search(model, "sample", **{"model.rate": 0.001, "model.concurrency": 1}))
+    serve(cli, tmp_path)
+    wait_for(lambda: model.requests)
+    reaches(submit(store, "quick", *search(model)), "finished")

@@ -84,7 +84,10 @@ class Coordinator(AsyncioActor):
             case Report():
                 step.settle(message.key, message.attempt, message.result)
             case Halt():
-                step.halt(message.ending, message.reason)
+                drain = record.state.work.draining  # A shutdown does not undo a pause.
+                step.halt(
+                    *((drain.state, drain.reason) if drain else (message.ending, message.reason))
+                )
         if step.events:
             try:
                 if not record.stopped:

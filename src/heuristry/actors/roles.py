@@ -101,8 +101,8 @@ class Author(RoleActor):
     async def work(self, assignment: Assignment) -> Result:
         dispatch, settings = assignment.dispatch, assignment.settings
         assert isinstance(dispatch.work, Prompt)
-        if dispatch.interruptions:
-            await asyncio.sleep(min(2 ** min(dispatch.interruptions, 10) / 4, _LONGEST_BACK_OFF))
+        if dispatch.setbacks:
+            await asyncio.sleep(min(2 ** min(dispatch.setbacks, 10) / 4, _LONGEST_BACK_OFF))
         model = settings["models"][dispatch.order.role]
         capped = settings["max_cost"] is not None
         return await self._models.complete(model, dispatch.work, capped)

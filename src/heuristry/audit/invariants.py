@@ -45,6 +45,8 @@ def _breach(record: Record, event: types.Event) -> str | None:
             return _proposal(state, event)
         case types.CandidateEvaluated():
             return _verdict(state, event)
+        case types.HeldOutScored() if (event.status == "ok") != (event.objective is not None):
+            return "the status and the objective of a closing score disagree"
         case types.EdgeAdded():
             known = state.graph.candidates
             if not all(parent in known and parent < event.child for parent in event.parents):

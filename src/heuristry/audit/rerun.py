@@ -1,6 +1,7 @@
 """Are the scores true? Each is computed again, or if a clock cut it short, checked."""
 
 import asyncio
+import itertools
 import json
 import math
 from collections.abc import Sequence
@@ -70,7 +71,10 @@ async def _untruth(
     verdict = await evaluator.evaluate(task, trial)
     if verdict.status == "timeout" or verdict.cut_short:
         raise Setback("interrupted", "Here it runs into the time limit.")
-    return _disagreement(who, event.objective, verdict.objective)
+    pairs = [(event.objective, verdict.objective)]
+    if isinstance(event, types.HeldOutScored):
+        pairs += itertools.zip_longest(event.per_instance, verdict.per_instance)
+    return next(filter(None, (_disagreement(who, *pair) for pair in pairs)), None)
 
 
 def _disagreement(who: str, recorded: float | None, found: float | None) -> str | None:

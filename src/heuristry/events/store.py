@@ -73,9 +73,10 @@ class Store:
         """The ways in which the server's settings can lose runs."""
         if self.server:
             return []
+        self.call("PING")
         try:
             config = self._client.config_get("append*") | self._client.config_get("maxmemory*")
-        except redis.ResponseError:
+        except redis.RedisError:
             return ["It hides its settings: see that it has appendonly yes and evicts nothing."]
         risks = []
         if config["appendonly"] != "yes":

@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import sys
 from collections.abc import AsyncIterator, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -29,7 +30,7 @@ class Models:
         self._local: dict[str, LocalModel] = {}
         self._users: collections.Counter[str] = collections.Counter()
         self._remote: dict[ModelSettings, RemoteModel] = {}
-        self._gates: dict[str | None, Gate] = collections.defaultdict(Gate)
+        self._gates: dict[object, Gate] = collections.defaultdict(Gate)
 
     @contextlib.asynccontextmanager
     async def ready(self, models: Iterable[Mapping[str, Any]]) -> AsyncIterator[None]:
@@ -53,15 +54,24 @@ class Models:
         if settings not in self._remote:
             from heuristry.llm.remote import RemoteModel  # openai is slow to import.
 
-            calls = min(filter(None, [settings.concurrency, self._ceiling.concurrency]))
-            rate = min(filter(None, [settings.rate, self._ceiling.rate]), default=None)
-            gate, claim = (
-                self._gates[settings.base_url],
-                Claim(calls, calls, 1, 60 / rate if rate else 0),
-            )
-            self._remote[settings] = RemoteModel(settings, lambda: gate.turn(claim))
+            self._remote[settings] = RemoteModel(settings, lambda: self._turn(settings))
         return await self._remote[settings].complete(prompt, capped)
+
+    @contextlib.asynccontextmanager
+    async def _turn(self, model: ModelSettings) -> AsyncIterator[None]:
+        """A run's own limits have a gate of their own, so that they slow no run with others."""
+        own = self._gates[model.base_url, model.concurrency, model.rate]
+        async with (
+            own.turn(_claim(model.concurrency, model.rate)),
+            self._gates[model.base_url].turn(_claim(self._ceiling.concurrency, self._ceiling.rate)),
+        ):
+            yield
 
     async def close(self) -> None:
         for remote in self._remote.values():
             await remote.close()
+
+
+def _claim(concurrency: int | None, rate: float | None) -> Claim:
+    calls = concurrency or sys.maxsize
+    return Claim(calls, calls, interval=60 / rate if rate else 0)

@@ -65,15 +65,18 @@ class RemoteModel:
         if settings.base_url == OPENAI_URL:
             self._limits.reverse()
         self._refused: set[str] = set()
+        self._chokes = 0
 
     async def complete(self, prompt: Prompt, capped: bool) -> Reply:
         """The reply, or a Setback. `capped` says that a cost cap relies on the output limit."""
         if not (self._key.isascii() and self._key.isprintable()):
             raise Setback("fatal", f"{self._settings.key_env} holds characters that no key has.")
+        # A patient run goes back to its coordinator between tries, where it can be paused.
+        is_patient = self._settings.patient
         retrying = tenacity.AsyncRetrying(
             retry=tenacity.retry_if_exception_type(_BusyError),
             wait=self._wait,
-            stop=tenacity.stop_after_attempt(self._settings.retries + 1),
+            stop=tenacity.stop_after_attempt(2 if is_patient else self._settings.retries + 1),
             before_sleep=lambda state: _log.warning(
                 f"{_failure(state)} Trying again in {state.upcoming_sleep:.1f} s."
             ),
@@ -82,7 +85,9 @@ class RemoteModel:
         try:
             reply: Reply = await retrying(self._adapting, prompt, capped)
         except _BusyError as error:
-            raise Setback("fatal", f"The model is unavailable. {error}") from None
+            raise Setback(
+                "outage" if is_patient else "fatal", f"The model is unavailable. {error}"
+            ) from None
         return reply
 
     async def close(self) -> None:
@@ -103,18 +108,24 @@ class RemoteModel:
                 async with self._turn():
                     reply = await self._call(request)
             except openai.APIStatusError as error:
-                if _OVERFLOW.search(error.response.text):
+                if _is_overflow(error):
                     raise self._explained(error) from None
                 if refused := _refused_parameter(error, request):
-                    self._refused.add(refused)
-                    _log.info(f"The server refuses `{refused}`, so it is left out from now on.")
+                    self._refuse(refused)
                 elif error.status_code in (400, 422, 500) and "response_format" in request:
                     suspects.add("response_format")  # Some servers choke on it without a word.
                 else:
                     raise self._explained(error) from None
             else:
-                self._refused |= suspects
+                if "response_format" in request or suspects:
+                    self._chokes = self._chokes + 1 if suspects else 0
+                if suspects and self._chokes > 1:  # Once may have been chance.
+                    self._refuse("response_format")
                 return reply
+
+    def _refuse(self, parameter: str) -> None:
+        self._refused.add(parameter)
+        _log.info(f"The server refuses `{parameter}`, so it is left out from now on.")
 
     def _request(self, prompt: Prompt, without: set[str]) -> dict[str, Any]:
         settings = self._settings
@@ -135,7 +146,10 @@ class RemoteModel:
         started = time.monotonic()
         try:
             async with asyncio.timeout(self._settings.timeout):
-                raw = await self._client.chat.completions.with_raw_response.create(**request)
+                # The typed call would check the request and build a reply, both for nothing.
+                raw = await self._client.post(
+                    "/chat/completions", body=request, cast_to=httpx2.Response
+                )
         except TimeoutError:
             reason = f"No reply came within {self._settings.timeout:g} s (model.timeout)."
             raise Setback("interrupted", reason, billed=True) from None
@@ -156,10 +170,17 @@ class RemoteModel:
         if isinstance(content, list):  # Parts, of which some may be thinking.
             content = "".join(part["text"] for part in content if part.get("type") == "text")
         usage = body.get("usage") or {}
-        counts = usage.get("prompt_tokens"), usage.get("completion_tokens")
+        counts = (
+            usage.get("prompt_tokens"),
+            usage.get("completion_tokens"),
+            usage.get("total_tokens"),
+        )
         tokens = [n if isinstance(n, int) and 0 <= n < 2**32 else None for n in counts]
+        asked, written, total = tokens
+        if asked and written and total:  # Some servers count reasoning in the total alone.
+            written = max(written, total - asked)
         cut_off = choice.get("finish_reason") == "length"
-        return Reply(self._clean(content), cut_off, tokens[0], tokens[1], seconds)
+        return Reply(self._clean(content), cut_off, asked, written, seconds)
 
     def _explained(self, error: openai.APIStatusError) -> Exception:
         settings, status, text = self._settings, error.status_code, error.response.text
@@ -173,8 +194,10 @@ class RemoteModel:
         if status == 404 or body.get("code") == "model_not_found":
             where = f"{settings.base_url} knows no model {settings.name!r}"
             return Setback("fatal", f"{where}: check --model and --base-url. {said}")
-        if status == 413 or _OVERFLOW.search(text):
+        if _is_overflow(error):
             return Setback("overflow", said)
+        if status in (504, 524):  # A gateway gave up, and the model behind it may not have.
+            return Setback("interrupted", said, billed=True)
         if status in (408, 409, 429) or status >= 500:
             return _BusyError(said, _retry_after(error.response.headers))
         return Setback("fatal", f"The request was refused. {said}")
@@ -195,6 +218,13 @@ def _failure(state: tenacity.RetryCallState) -> _BusyError:
     error = state.outcome.exception() if state.outcome else None
     assert isinstance(error, _BusyError)
     return error
+
+
+def _is_overflow(error: openai.APIStatusError) -> bool:
+    text = error.response.text
+    if error.status_code == 429:  # Rate limits speak of tokens too, and most of them pass.
+        return "request too large" in text.lower()
+    return error.status_code == 413 or bool(_OVERFLOW.search(text))
 
 
 def _refused_parameter(error: openai.APIStatusError, request: dict[str, Any]) -> str | None:

@@ -23,7 +23,8 @@ class ModelSettings(BaseModel):
     reasoning_effort: str | None = None
     brevity: int = Field(0, ge=0, le=3)
     timeout: float = Field(900, gt=0)
-    retries: int = Field(8, ge=0, le=10**6)
+    retries: int = Field(8, ge=0, le=1000)
+    patient: bool = False
     concurrency: int = Field(64, ge=1, le=1000)
     rate: float | None = Field(None, gt=0)
     input_price: float | None = Field(None, ge=0)

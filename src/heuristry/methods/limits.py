@@ -77,7 +77,10 @@ def reached(state: State, elapsed: float) -> str | None:
 
 def trouble(state: State) -> str | None:
     """Why the search needs a person, if it does."""
-    if state.work.fatal is None and state.work.barren >= _BARREN_ORDERS:
+    work = state.work
+    # The last by number, and only between steps, so that the order of arrival cannot matter.
+    last = {work.next_candidate - back for back in range(1, _BARREN_ORDERS + 1)}
+    if work.fatal is None and last <= work.unwritten and not state.is_busy:
         return (
             f"The model gave no usable code in {_BARREN_ORDERS} orders in a row. `heuristry log` "
             "says why each reply was rejected. Try another --model, or raise model.max_tokens."

@@ -27,11 +27,11 @@ from heuristry.projections.state import Record
 
 @dataclass(frozen=True, slots=True)
 class Dispatch:
-    """An order to send once it is committed. `interruptions` sets its back-off."""
+    """An order to send once it is committed. `setbacks` sets its back-off."""
 
     order: WorkOrdered
     work: Work
-    interruptions: int
+    setbacks: int
 
 
 class Step:
@@ -80,11 +80,8 @@ class Step:
             self._add(DrainBegun(ending, reason))
 
     def halt(self, ending: Ending, reason: str, revisions: Sequence[Event] = ()) -> None:
-        """Stop at once. A shutdown does not undo a pause that is under way."""
+        """Stop at once."""
         self._supersede()
-        drain = self._state.work.draining
-        if drain and drain.state == "paused" and not self._record.stopped:
-            ending, reason = drain.state, drain.reason
         self._add(*revisions, RunStopped(ending, reason))
 
     def decide(self) -> None:
@@ -154,7 +151,9 @@ class Step:
             work = self._method.verification.work(state, request, self.elapsed)
             order = WorkOrdered(key, attempt, scoring.ROLE, request.job, brief, candidate)
         self._add(order)
-        self.dispatches.append(Dispatch(order, work, state.work.orders[key].interruptions))
+        self.dispatches.append(
+            Dispatch(order, work, earlier.interruptions + earlier.outages if earlier else 0)
+        )
 
     def _supersede(self) -> None:
         in_flight = [order for order in self._state.work.open.values() if order.settled is None]

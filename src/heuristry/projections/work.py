@@ -14,7 +14,9 @@ class Order:
     rejections: int = 0
     last_rejection: str | None = None
     overflows: int = 0
-    interruptions: int = 0  # Since the run was last resumed.
+    # Both since the run was last resumed:
+    interruptions: int = 0
+    outages: int = 0
 
 
 @dataclass(slots=True)
@@ -25,7 +27,7 @@ class Work:
     # All three since the run was last resumed:
     draining: DrainBegun | None = None
     fatal: str | None = None
-    barren: int = 0  # Orders in a row that were to write a candidate, and did not.
+    unwritten: set[int] = field(default_factory=set)  # Candidates whose orders gave no code.
 
     def is_done(self, key: str) -> bool:
         return key in self.orders and key not in self.open
@@ -45,9 +47,9 @@ class Work:
             case DrainBegun():
                 self.draining = event
             case RunResumed():
-                self.draining, self.fatal, self.barren = None, None, 0
+                self.draining, self.fatal, self.unwritten = None, None, set()
                 for order in self.open.values():
-                    order.interruptions = 0
+                    order.interruptions = order.outages = 0
 
     def _settle(self, order: Order, event: WorkSettled) -> None:
         order.settled = event
@@ -56,12 +58,13 @@ class Work:
             order.last_rejection = event.reason
         order.overflows += event.cause == "overflow"
         order.interruptions += event.cause == "interrupted"
+        order.outages += event.cause == "outage"
         if event.cause == "fatal":
             self.fatal = event.reason
         if event.final:
             del self.open[event.key]
-            if writes_candidate(order.ordered):
-                self.barren = 0 if event.outcome == "ok" else self.barren + 1
+            if order.ordered.candidate and event.outcome == "unusable":
+                self.unwritten.add(order.ordered.candidate)
 
 
 def writes_candidate(ordered: WorkOrdered) -> bool:

@@ -36,11 +36,11 @@ _PROCESS_CALLS = """
     rt_sigsuspend rt_sigtimedwait pause sendto recvfrom sendmsg recvmsg shutdown getsockname
     getpeername getsockopt copy_file_range getresuid getresgid
 """
-_PRETENDED_CALLS = "setsid", "setpgid", "utimensat", "setrlimit"
+_PRETENDED_CALLS = "setsid", "setpgid", "setrlimit"
 # Which argument is the mode. The server answers these calls, and makes its own with a mode that
 # it lets through to the kernel, which is therefore the one mode that guests are refused.
 CHMOD_CALLS = {"chmod": 1, "fchmod": 1, "fchmodat": 2}
-OUR_MODE = 0o1700
+OUR_MODE = 0o10700  # The kernel stores 0o700, so no guest comes by this mode when it copies a file.
 _PROGRAMS = "/usr", "/bin", "/sbin", "/lib", "/lib64"
 _SYSTEM = "/usr/lib", "/usr/lib64", "/usr/local/lib", "/lib", "/lib64", "/etc/ld.so.cache"
 _MACHINE_FACTS = "/sys/devices/system/cpu", "/proc/cpuinfo", "/proc/meminfo", "/dev/urandom"
@@ -197,8 +197,11 @@ def _call_filter(processes: bool, signals: bool) -> bytes:
         for name in _PRETENDED_CALLS:
             calls.add_rule(seccomp.ERRNO(0), name)
         calls.add_rule(seccomp.ERRNO(0), "prlimit64", seccomp.Arg(2, seccomp.NE, 0))
-        for name in "listxattr", "llistxattr", "flistxattr":
-            calls.add_rule(seccomp.ERRNO(errno.ENOTSUP), name)
+    # Copying a file also copies these, which no guest may change.
+    for name in ["utimensat", *([] if processes else CHMOD_CALLS)]:
+        calls.add_rule(seccomp.ERRNO(0), name)
+    for name in "listxattr", "llistxattr", "flistxattr":
+        calls.add_rule(seccomp.ERRNO(errno.ENOTSUP), name)
     calls.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
     allow("prlimit64", (0, seccomp.EQ, 0), (2, seccomp.EQ, 0))  # Read its own limits.
     for command in "F_DUPFD", "F_DUPFD_CLOEXEC", "F_GETFD", "F_SETFD", "F_GETFL", "F_SETFL":

@@ -1,5 +1,7 @@
 """Inside the sandbox: load the candidate, and answer calls to it."""
 
+import __future__
+
 import ast
 import contextlib
 import functools
@@ -23,6 +25,8 @@ from heuristry.sandbox import wire
 CHANNEL = 3
 
 _FILENAME = "<candidate>"
+_LAZY_ANNOTATIONS = __future__.annotations.compiler_flag  # They may name the task's own classes.
+_LIBRARIES = "<", sys.prefix, sys.base_prefix, __file__.rpartition("/sandbox/")[0]
 _LONGEST_MESSAGE = 400
 
 
@@ -43,13 +47,13 @@ class _Guest:
         np.random.default_rng = _seeded_default_rng(seed)
         module = sys.modules["candidate"] = types.ModuleType("candidate")
         vars(module).update(np=np, math=math)  # Published heuristics count on these.
-        exec(compile(code, _FILENAME, "exec", dont_inherit=True), vars(module))
+        exec(compile(code, _FILENAME, "exec", _LAZY_ANNOTATIONS, dont_inherit=True), vars(module))
         self._function = _find(vars(module), names)
         if adapter:
             self._function = pickle.loads(adapter)(self._function)
 
-    def call(self, *arguments: object) -> object:
-        return self._function(*arguments)
+    def call(self, arguments: tuple[object, ...], named: dict[str, object]) -> object:
+        return self._function(*arguments, **named)
 
     def one_by_one(self) -> None:
         """Agree, and then answer bare words until either side sends NO_WORD."""
@@ -147,10 +151,13 @@ def _explain(error: BaseException, code: str) -> str:
         text = "MemoryError: the program went past its memory limit"
     else:
         text = _steady(f"{type(error).__name__}: {error}").rstrip(".: ")
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == _FILENAME]
-    if not lines:
-        return text
+    frames = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
+    lines = [line for file, line in frames if file == _FILENAME]
+    if (
+        not lines
+    ):  # It arose in a `solve` of the user's that runs in here, if in any code of theirs.
+        own = [(file, line) for file, line in frames if not file.startswith(_LIBRARIES)]
+        return f"{text}, in {own[-1][0].rpartition('/')[2]}, line {own[-1][1]}" if own else text
     statements = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.stmt)]
     around = [node for node in statements if node.lineno <= lines[-1] <= (node.end_lineno or 0)]
     source = ast.unparse(around[-1]).partition("\n")[0] if around else ""

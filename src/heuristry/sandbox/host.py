@@ -163,8 +163,8 @@ class Guest:
         """Start the program afresh. `adapter` is a pickled function that wraps the candidate's."""
         self._ask("load", (self._code, names, seed, adapter))
 
-    def __call__(self, *arguments: object) -> Any:
-        return self._ask("call", arguments)
+    def __call__(self, *arguments: object, **named: object) -> Any:
+        return self._ask("call", (arguments, named))
 
     def one_by_one(self, numbers: Iterable[int]) -> list[int]:
         """Call the guest with each number, sending none before the last has been answered.
@@ -235,7 +235,7 @@ class Guest:
             raise _HungUpError from None
         try:
             status, value = wire.unpack(data)
-        except (ValueError, TypeError, OverflowError):
+        except (ValueError, TypeError, OverflowError, RecursionError):
             raise CandidateError("invalid", "The answer is not plain data.") from None
         return str(status), value
 

@@ -47,7 +47,13 @@ def pack(value: object) -> bytes:
 
 def unpack(data: bytes | bytearray) -> Any:
     """Raises ValueError or TypeError for anything but plain data."""
-    return msgpack.unpackb(data, ext_hook=_array, strict_map_key=False, max_array_len=1 << 24)
+    return msgpack.unpackb(
+        data,
+        ext_hook=_array,
+        object_pairs_hook=_mapping,
+        strict_map_key=False,
+        max_array_len=1 << 24,
+    )
 
 
 def _plain(value: object) -> object:
@@ -65,6 +71,11 @@ def _plain(value: object) -> object:
     raise InvalidAnswerError(
         f"The answer holds a {type(value).__name__}. Return numbers, lists or NumPy arrays."
     )
+
+
+def _mapping(pairs: list[tuple[object, object]]) -> dict[object, object]:
+    """Tuples arrive as lists, which cannot be keys."""
+    return {tuple(key) if isinstance(key, list) else key: value for key, value in pairs}
 
 
 def _array(code: int, data: bytes) -> object:

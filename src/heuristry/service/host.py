@@ -8,7 +8,7 @@ import structlog
 
 from heuristry import launching, steering
 from heuristry.actors.team import Team
-from heuristry.errors import DamagedLogError, FencedError, HeuristryError, StoreError
+from heuristry.errors import DamagedLogError, FencedError, HeuristryError, NewerLogError, StoreError
 from heuristry.events import lease, queue
 from heuristry.events.log import Log
 from heuristry.events.store import Store
@@ -57,9 +57,13 @@ class Host:
             with contextlib.closing(await asyncio.to_thread(Writer, log)) as writer:
                 if not log.exists() or await self._is_over(writer):
                     queue.drop(log)
-        except (FencedError, StoreError) as error:  # It stays in the queue, for whoever is next.
+        except (
+            FencedError,
+            NewerLogError,
+            StoreError,
+        ) as error:  # It stays in the queue, for whoever is next.
             _log.warning(str(error))
-            await asyncio.sleep(1)
+            await asyncio.sleep(2)
         finally:
             del self.serving[name]
 
@@ -67,6 +71,8 @@ class Host:
         """Work on the run, and say whether it needs no more service."""
         try:
             record = await asyncio.to_thread(Record.of, writer.log.commits())
+        except NewerLogError:  # A service of a later release may share the queue.
+            raise
         except DamagedLogError as error:
             _log.error(str(error))
             return True

@@ -1,13 +1,11 @@
 """A task in a worker process, ready to score heuristics on."""
 
-import json
 import math
 import random
 import statistics
 import time
-from collections.abc import Callable, Sequence
-from numbers import Real
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, SupportsFloat
 
 import cloudpickle
 import numpy as np
@@ -127,7 +125,8 @@ class Bench:
         """The objective, and any feedback."""
         result = self._task.score(instance, solution)
         objective, feedback = result if isinstance(result, tuple) else (result, "")
-        if not isinstance(objective, Real) or not math.isfinite(objective):
+        is_number = isinstance(objective, SupportsFloat) and np.ndim(objective) == 0
+        if not is_number or not math.isfinite(objective):
             raise InvalidAnswerError(
                 f"The score is {str(objective)[:60]}, which is no finite number."
             )
@@ -143,6 +142,10 @@ def draw(task: Task, split: str) -> Sequence[Any]:
     random.seed(SPLITS.index(split))
     np.random.seed(SPLITS.index(split))
     found = task.instances(split)
+    if isinstance(found, Mapping) or hasattr(found, "columns"):
+        raise InputError(
+            f"`instances` must give a list of instances, not a {type(found).__name__}."
+        )
     return [] if found is None else list(found)
 
 
@@ -161,8 +164,11 @@ def _name(instance: Any) -> str:
 
 
 def _plain(value: Any) -> Any:
-    return json.loads(
-        json.dumps(
-            value, default=lambda o: o.tolist() if hasattr(o, "tolist") else str(o), skipkeys=True
-        )
-    )
+    """A solution as JSON can hold it."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set):
+        return [_plain(item) for item in value]
+    return value if isinstance(value, str | int | float | None) else str(value)

@@ -2,17 +2,45 @@
 
 import ast
 import inspect
+import sys
 import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from heuristry.tasks.allowance import Allowance
+
+if TYPE_CHECKING:
+    from pydantic._internal._model_construction import ModelMetaclass
+else:
+    ModelMetaclass = type(Allowance)
 
 Heuristic = Any  # A function, or its proxy.
 
 
-class Task(Allowance, ABC):
+class _PlainClass(ModelMetaclass):
+    """Lets a task be written as any class would be: only a new annotated name is a new setting."""
+
+    def __new__(
+        cls, name: str, bases: tuple[Any, ...], members: dict[str, Any], **more: Any
+    ) -> Any:
+        hints = members.get("__annotations__")
+        if hints is None and sys.version_info >= (3, 14):  # There, they are not yet evaluated.
+            return super().__new__(cls, name, bases, members, **more)
+        hints = members.setdefault("__annotations__", {})
+        constants = {each for base in bases for each in getattr(base, "__class_vars__", ())}
+        fields = {k: v for base in bases for k, v in getattr(base, "model_fields", {}).items()}
+        for key, value in members.items():
+            if key in fields and key not in hints:
+                hints[key] = fields[key].rebuild_annotation()
+            elif key in constants or not (
+                key in hints or key.startswith(("_", "model_")) or hasattr(value, "__get__")
+            ):
+                hints[key] = ClassVar
+        return super().__new__(cls, name, bases, members, **more)
+
+
+class Task(Allowance, ABC, metaclass=_PlainClass):
     """A problem. Its annotated fields are the `task.*` settings.
 
     `solve` and `score` run in a trusted process, where `heuristic` is a proxy for the candidate

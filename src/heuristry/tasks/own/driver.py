@@ -25,6 +25,9 @@ class EvaluationResult:
     def to_dict(self) -> dict[str, Any]:
         return self.metrics
 
+    def has_artifacts(self) -> bool:
+        return bool(self.artifacts)
+
 
 def evaluate(program: str) -> object:
     """The metrics and the artifacts, or the text of an error."""
@@ -32,6 +35,7 @@ def evaluate(program: str) -> object:
         for each in name, f"{name}.evaluation_result":
             sys.modules[each] = types.ModuleType(each)
             vars(sys.modules[each]).update(EvaluationResult=EvaluationResult, __path__=[])
+        vars(sys.modules[name])["evaluation_result"] = sys.modules[each]
     _multiprocessing.SemLock = _unnamed(_multiprocessing.SemLock)
     here = Path.cwd()
     sys.path.insert(0, str(here))

@@ -1,13 +1,19 @@
 """A user's task file in a worker process."""
 
 import contextlib
+import copy
+import functools
 import inspect
+import math
+import signal
 import tempfile
 import traceback
 import types
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from heuristry.errors import HeuristryError, InputError, TaskError
 from heuristry.messages import Trial
@@ -50,6 +56,7 @@ class FileBench(Bench):
                     )
             if not self._instances("train"):
                 raise InputError(f"{self._origin} gives no training instance.")
+            self._rehearse()
         named = {str(path) for glob in task.files for path in workspace.folder.glob(glob)}
         paths = sorted(filter(workspace.owns, opened | self._opened | named | workspace.sources()))
         files = [Path(path) for path in paths if Path(path).is_file()]
@@ -83,17 +90,36 @@ class FileBench(Bench):
     def _solve(self, instance: Any, heuristic: Guest) -> Any:
         """The baseline gets through `solve`, so what breaks it now is the candidate's answer."""
         try:
-            return (
-                heuristic(instance)
-                if self._task.solve_inside
-                else super()._solve(instance, heuristic)
-            )
+            if self._task.solve_inside:
+                return heuristic(instance)
+            return super()._solve(copy.deepcopy(instance), heuristic)
         except InvalidAnswerError:
             raise
         except Exception as error:
             raise InvalidAnswerError(
                 f"Its answer broke {self._fault(error, short=True)}"
             ) from error
+
+    def _result(self, instance: Any, solution: Any) -> tuple[float, str]:
+        """On a copy, as `solve` is: what either alters must not reach the next candidate."""
+        return super()._result(copy.deepcopy(instance), solution)
+
+    def _rehearse(self) -> None:
+        """Solve and score one instance here, only to see which files that opens."""
+
+        def give_up(*_: object) -> None:
+            raise TimeoutError
+
+        task, instance = self._task, self._instances("train")[0]
+        signal.signal(signal.SIGALRM, give_up)
+        signal.setitimer(signal.ITIMER_REAL, task.timeout)
+        with contextlib.suppress(Exception):  # Scoring the baseline will report it.
+            namespace: dict[str, Any] = {"np": np, "math": math}
+            exec(f"from __future__ import annotations\n{task.baseline_source()}", namespace)
+            self._result(
+                instance, task.solve(copy.deepcopy(instance), namespace[task.interface()[0]])
+            )
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
     @contextlib.contextmanager
     def _in_workspace(self) -> Iterator[None]:
@@ -126,6 +152,13 @@ def _complete(task: type[Task], file: Path) -> type[Task]:
     missing = [name for name in ("description", "baseline") if not hasattr(task, name)]
     if missing := missing + sorted(task.__abstractmethods__):
         raise InputError(f"The task {task.__name__} in {file} lacks: {', '.join(missing)}.")
+    if hasattr(task, "maximize") or "maximize" in task.model_fields:
+        raise InputError(f"In {file}, write `maximise`, with an s.")
+    if task.__init__ is not Task.__init__:
+        raise InputError(
+            f"The task in {file} may have no __init__. Give settings as annotated fields, and "
+            "load data in `instances`, or in a functools.cached_property."
+        )
     return task
 
 
@@ -134,14 +167,23 @@ def _detached(task: Task) -> Any:
     own = [
         each for each in reversed(type(task).__mro__) if issubclass(each, Task) and each is not Task
     ]
-    kinds = types.FunctionType, staticmethod, classmethod, property
+    kinds = types.FunctionType, staticmethod, classmethod, property, functools.cached_property
     members = {k: v for each in own for k, v in vars(each).items() if isinstance(v, kinds)}
     constants = {
         name: getattr(task, name) for name in type(task).__class_vars__ if hasattr(task, name)
     }
     wanted = _reachable(members, "solve")
+    for name in wanted:
+        if name in task.__private_attributes__ or isinstance(
+            members.get(name), functools.cached_property
+        ):
+            constants[name] = getattr(task, name)
+            members.pop(name, None)
     return type(
-        "Task", (), {k: v for k, v in (constants | members).items() if k in wanted} | dict(task)
+        "Task",
+        (),
+        {k: v for k, v in (constants | members).items() if k in wanted}
+        | {name: getattr(task, name) for name in type(task).model_fields},
     )()
 
 
@@ -153,7 +195,7 @@ def _reachable(members: dict[str, Any], start: str) -> set[str]:
             names.add(name)
             member = members.get(name)
             function = inspect.unwrap(getattr(member, "fget", member))  # type: ignore[arg-type]
-            waiting += _mentioned(function.__code__) if member else ()
+            waiting += _mentioned(function.__code__) if hasattr(function, "__code__") else ()
     return names
 
 

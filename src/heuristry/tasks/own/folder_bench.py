@@ -89,7 +89,7 @@ class FolderBench:
     def score(self, sandbox: Sandbox, trial: Trial, shard: int, used: float) -> Scores:
         if trial.split != "train":
             raise InputError("A problem in OpenEvolve's form has no split but train.")
-        path = f"candidate{PurePath(self._program).suffix}"
+        path = f"evolved_program{PurePath(self._program).suffix}"
         folders.fill(sandbox.scratch, {**self._files, path: trial.code.encode()}, executable=True)
         terms = Terms(1, trial.seconds or self._settings.timeout, False, True, False)
         driver = resources.files(__package__).joinpath("driver.py").read_text("utf-8")
