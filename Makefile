@@ -7,10 +7,13 @@ BUILD_INPUTS := pyproject.toml requirements.lock hatch_build.py $(wildcard src/h
 .PHONY: demo soak test test-local lint tools
 
 demo: | tools
-	@echo "The demo runs SmolLM3-3B on this machine. The first time, it downloads 6.2 GB and"
+	@$(MAKE) --no-print-directory .venv/with-nothing
+	$(BIN)/heuristry run tsp-aco --method tune
+	@echo
+	@echo "Next, the demo runs SmolLM3-3B on this machine. The first time, it downloads 6.2 GB and"
 	@echo "needs 12 GB of memory to quantise the model; after that, 6 GB and no network."
 	@$(MAKE) --no-print-directory .venv/with-local
-	$(BIN)/heuristry run tsp-aco --model local --budget 10
+	$(BIN)/heuristry run tsp-aco --model local --budget 10 --tune 60
 
 test: .venv/with-test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
@@ -29,9 +32,9 @@ lint: .venv/with-lint
 	$(BIN)/lint-imports
 
 .venv/with-%: $(BUILD_INPUTS) | tools
-	@echo "Installing heuristry[$*] into .venv, and compiling its kernels."
+	@echo "Installing heuristry into .venv, with $* extra, and compiling its kernels."
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	@$(INSTALL) --editable ".[$*]"
+	@$(INSTALL) --editable ".$(if $(filter nothing,$*),,[$*])"
 	@touch $@
 
 tools:

@@ -23,7 +23,8 @@ if __name__ == "__main__":
         for method in METHODS:
             file = Path(__file__).parent / f"data/runs/format-{FORMAT}-{method}.zip"
             if not file.exists():
-                task, options = search(model, method, budget=12)
+                tuning = {"tune": 6} if method == "simpleevol" else {}
+                task, options = search(model, method, budget=12, **tuning)
                 heuristry.run(task, name=f"scripted-{method}", settings=options)
                 with Store() as store:
                     archive.write(Log(store, f"scripted-{method}"), file)

@@ -7,12 +7,13 @@ import random
 import mip_script
 import scripted
 
-from heuristry import planning
+from heuristry import optimiser, planning
 from heuristry.events import codec
 from heuristry.events.types import BaselineScored, RunAmended
-from heuristry.messages import Experiment, Prompt, Reply, Verdict
+from heuristry.messages import Batch, Experiment, Prompt, Reply, Sweep, Trial, Verdict
 from heuristry.methods.candidates import proposal
 from heuristry.methods.step import Step
+from heuristry.methods.tuning import knobs
 from heuristry.options import flatten
 from heuristry.projections.state import Record, State
 from heuristry.tasks.worker import bench_for
@@ -32,10 +33,19 @@ def reply_by_seed(prompt):
 def verdict_by_code(trial):
     if isinstance(trial, Experiment):
         return mip_script.findings_by_code(trial)
+    if isinstance(trial, Batch):
+        return sweep_by(verdict_by_code, trial)
     if "missing" in trial.code:
         return Verdict("error", error="NameError: name 'missing' is not defined")
     digest = hashlib.sha256((trial.split + trial.code).encode()).digest()
     return Verdict("ok", 5 + digest[0] / 64, (5 + digest[0] / 64,))
+
+
+def sweep_by(verdict, batch):
+    points = batch.points or optimiser.propose(batch)
+    programs = [knobs.turned(batch.code, knobs.stored(batch.knobs), point) for point in points]
+    trials = [Trial(code, "train", batch.seeds[0]) for code in programs]
+    return Sweep(points, tuple(verdict(trial).objective for trial in trials))
 
 
 @functools.cache
@@ -61,6 +71,7 @@ class Simulation:
         self.entries, self.blobs, self.in_flight, self.calls = [], {}, [], []
         self.elapsed = 0.0
         opening = started(MODEL | (options or {}), task)
+        start = start or (opening.task["baseline"] if opening.method == "tune" else None)
         first = [proposal(State(opening), 0, "start", "start", start, "Mine.")] if start else []
         baseline = [BaselineScored(6.5, 0.0)] if task == "tsp-aco" else []
         self._store([opening, *baseline, *first])
@@ -90,9 +101,11 @@ class Simulation:
         self.step(lambda step: step.resume(1, [RunAmended(changes)] if changes else []))
 
     def deliver(self, dispatch):
-        is_call = isinstance(dispatch.work, Prompt)
-        result = (self.reply if is_call else self.verdict)(dispatch.work)
-        order = dispatch.order
+        work, order = dispatch.work, dispatch.order
+        if isinstance(work, Batch):
+            result = sweep_by(self.verdict, work)
+        else:
+            result = (self.reply if isinstance(work, Prompt) else self.verdict)(work)
         for each in result if isinstance(result, list) else [result]:
             self.step(lambda step, each=each: step.settle(order.key, order.attempt, each))
 

@@ -95,7 +95,10 @@ class World:
 @functools.cache
 def calm(method, seed):
     task = model_file() if method == "automip" else "tsp-aco"
-    return Simulation({"method": method, "budget": 11, "seed": seed}, task=task).run()
+    options = {"method": method, "budget": 11, "seed": seed}
+    if method not in ("automip", "tune") and seed % 2:
+        options["tune"] = 6
+    return Simulation(options, task=task).run()
 
 
 def search_of(record):

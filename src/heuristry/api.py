@@ -87,6 +87,7 @@ async def run_async(
     model: str | None = None,
     base_url: str | None = None,
     budget: int | None = None,
+    tune: int | None = None,
     max_cost: float | None = None,
     max_time: float | None = None,
     seed: int | None = None,
@@ -101,7 +102,7 @@ async def run_async(
     A run that fails raises HeuristryError, and one that is cancelled stops cleanly. Both resume.
     """
     given = {"method": method, "model": model, "model.base_url": base_url, "seed": seed}
-    limits = {"budget": budget, "max_cost": max_cost, "max_time": max_time}
+    limits = {"budget": budget, "tune": tune, "max_cost": max_cost, "max_time": max_time}
     options = flatten(settings or {}) | flatten(given | limits | {"instances": instances})
     first = None if start is None else Path(start)
     with Store() as store:
@@ -116,6 +117,7 @@ async def resume_async(
     model: str | None = None,
     base_url: str | None = None,
     budget: int | None = None,
+    tune: int | None = None,
     max_cost: float | None = None,
     max_time: float | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -123,7 +125,7 @@ async def resume_async(
     on_event: Listener | None = None,
 ) -> Run:
     """Go on with a run, as `heuristry resume` does."""
-    limits = {"budget": budget, "max_cost": max_cost, "max_time": max_time}
+    limits = {"budget": budget, "tune": tune, "max_cost": max_cost, "max_time": max_time}
     options = flatten(settings or {}) | flatten(
         {"model": model, "model.base_url": base_url} | limits
     )

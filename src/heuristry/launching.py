@@ -150,7 +150,7 @@ async def _open_up(evaluator: Evaluator, plan: planning.Plan, first: Path | None
         if baseline.objective is None:
             raise InputError(f"The task's own baseline failed: {baseline.error}")
         events.append(BaselineScored(baseline.objective, baseline.seconds))
-        if text is None and task.kind == "folder":
+        if text is None and (task.kind == "folder" or not plan.method.jobs):
             text = started.task["baseline"]
         if text is not None:
             events.append(

@@ -5,6 +5,9 @@ from typing import Any, Literal
 
 Status = Literal["ok", "error", "invalid", "timeout"]
 Cause = Literal["overflow", "interrupted", "outage", "fatal"]
+Point = tuple[float, ...]  # A value for each of a program's knobs.
+
+GENERATION = 8  # Tuning trials in one step of the optimiser.
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,34 @@ class Trial:
     count: int | None = None
     seconds: float | None = None
     detailed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """One request to score a program on the training set, with its knobs at several points.
+
+    With no `points`, the optimiser chooses `count` of them. It is told the untuned program's loss,
+    `start`, and the `history` of points and their losses.
+    """
+
+    code: str
+    knobs: tuple[Any, ...]
+    seeds: tuple[int, ...]
+    points: tuple[Point, ...]
+    count: int = 0
+    start: float = 0.0
+    history: tuple[tuple[Point, float], ...] = ()
+    seed: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Sweep:
+    """A batch's objectives. `cut_short` says that a clock had a part in one of them."""
+
+    points: tuple[Point, ...]
+    objectives: tuple[float | None, ...]
+    cut_short: bool = False
+    seconds: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +112,7 @@ class Verdict:
     solutions: tuple[Any, ...] = ()  # Only if cut short.
     rows: tuple[dict[str, Any], ...] = ()  # Only if asked for.
     feedback: str | None = None
+    gaps: tuple[float, ...] = ()  # Of each instance, if all have a reference.
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,5 +145,5 @@ class Setback(Exception):  # noqa: N818
         self.billed = billed
 
 
-Work = Prompt | Trial | Experiment
-Result = Reply | Verdict | Solution | Findings | Setback
+Work = Prompt | Trial | Batch | Experiment
+Result = Reply | Verdict | Sweep | Solution | Findings | Setback

@@ -34,6 +34,7 @@ class RunSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     budget: int = Field(50, ge=1, le=10**7)
+    tune: int = Field(0, ge=0, le=10_000)
     max_cost: float | None = Field(None, ge=0)
     max_time: float | None = Field(None, gt=0)
     target: float | None = None
@@ -62,9 +63,10 @@ class Plan:
 def plan(task: str, options: Options, served: bool = False) -> Plan:
     patience = {"model.patient": True} if served else {}
     options = _with_environment(patience | _beside(task), "model.name", "sandbox") | options
-    run = _run_settings(options)
-    spec = sources.gather(task, options, run.sandbox == "on")
+    spec = sources.gather(task, options, _run_settings(options).sandbox == "on")
     method = _method(options.pop("method.name", None), spec)
+    run = _run_settings({"budget": method.budget} | options)
+    _require_tunable(method.name, run.tune)
     known = [
         *_amendable_keys(method.roles),
         *keys_of(method.settings, "method."),
@@ -94,6 +96,7 @@ def amendment(state: State, options: Options, fork: bool = False) -> dict[str, A
             f"--budget is the run's total, and {state.budget.evaluations} are spent already."
         )
 
+    _require_tunable(state.method, _run_settings(old | options).tune)
     given = dict(old["given"])
     for name in {key for key in options if key.endswith((".name", ".model"))}:
         if options[name] != given.get(name):  # Prices belong to the model that they were set for.
@@ -160,6 +163,13 @@ def _method(name: object, task: TaskSpec) -> Method[Any]:
     if is_mip != (name == "automip"):
         raise InputError("The method automip takes a model file, and no other method does.")
     return METHODS[name]
+
+
+def _require_tunable(method: str, trials: int) -> None:
+    if trials and method == "automip":
+        raise InputError("--tune is for heuristics, and does nothing for a MIP model.")
+    if trials and method == "tune":
+        raise InputError("The method tune takes its number of trials from --budget, not --tune.")
 
 
 def _with_environment(options: Options, *keys: str) -> Options:

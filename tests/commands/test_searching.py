@@ -128,3 +128,14 @@ def test_each_role_may_have_its_own_endpoint_and_show_gives_the_lineage(cli, mod
     shown = cli("show", "tsp-aco-1", edge["child"]).stdout
     assert edge["rationale"] in shown
     assert "Against its best parent" in shown
+
+
+def test_tuning_alone_beats_the_baseline_with_no_model_and_passes_a_rerun(cli):
+    output = cli("run", "tsp-aco", "--method", "tune", "--budget", 30, "--name", "t").stdout
+    assert "No language model takes part" in output
+    status = cli.json("status", "t")
+    assert (status["evaluations"], status["model_calls"], status["cost_usd"]) == (30, 0, 0)
+    assert status["held_out"]["gain_percent"]["low"] > 5
+    assert status["fresh_seeds"]["best"] < status["fresh_seeds"]["baseline"]
+    report = cli.json("audit", "t", "--rerun")
+    assert {report[check] for check in ("invariants", "conformance", "rerun")} == {"ok"}

@@ -14,8 +14,9 @@ from heuristry.events.log import Log
 from heuristry.gates import current_run
 from heuristry.llm.models import Models
 from heuristry.logs import log as _log
-from heuristry.messages import Experiment, Prompt, Result, Setback, Trial
+from heuristry.messages import Batch, Experiment, Prompt, Result, Setback, Trial
 from heuristry.methods.step import Dispatch
+from heuristry.sweeping import sweep
 from heuristry.tasks.evaluator import Evaluator
 from heuristry.tasks.spec import TaskSpec
 
@@ -113,6 +114,8 @@ class Verifier(RoleActor):
         work, task = assignment.dispatch.work, assignment.task
         if isinstance(work, Trial):
             return await assignment.evaluator.evaluate(task, work)
+        if isinstance(work, Batch):
+            return await sweep(assignment.evaluator, task, work)
         assert isinstance(work, Experiment)
         names = filter(None, [work.incumbent, *work.artifacts.values()])
         try:

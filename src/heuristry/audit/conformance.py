@@ -11,7 +11,7 @@ from heuristry.audit.findings import Check
 from heuristry.events import types
 from heuristry.events.codec import as_dict
 from heuristry.events.log import Source
-from heuristry.messages import Findings, Reply, Result, Setback, Solution, Verdict
+from heuristry.messages import Findings, Reply, Result, Setback, Solution, Sweep, Verdict
 from heuristry.methods import METHODS
 from heuristry.methods.step import Step
 from heuristry.projections.state import Record
@@ -84,6 +84,8 @@ def _result(source: Source, settled: types.WorkSettled, commit: types.Commit) ->
         usage = settled.input_tokens, settled.output_tokens, settled.seconds
         return Reply(source.blob(settled.reply).decode(), settled.cut_off, *usage)
     scored = commit.events[1]
+    if isinstance(scored, types.TrialsScored):
+        return Sweep(scored.points, scored.objectives, scored.cut_short, settled.seconds)
     assert isinstance(scored, types.CandidateEvaluated | types.HeldOutScored)
     if seen := _first(commit, types.ExperimentObserved):
         files = {name: source.blob(digest) for name, digest in seen.artifacts.items()}
@@ -99,6 +101,7 @@ def _result(source: Source, settled: types.WorkSettled, commit: types.Commit) ->
         cut_short=scored.solutions is not None,
         solutions=json.loads(source.blob(scored.solutions)) if scored.solutions else (),
         feedback=getattr(scored, "feedback", None),
+        gaps=getattr(scored, "gaps", ()),
     )
 
 

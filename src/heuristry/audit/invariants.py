@@ -47,6 +47,8 @@ def _breach(record: Record, event: types.Event) -> str | None:
             return _verdict(state, event)
         case types.HeldOutScored() if (event.status == "ok") != (event.objective is not None):
             return "the status and the objective of a closing score disagree"
+        case types.TrialsScored():
+            return _trials(state, event)
         case types.EdgeAdded():
             known = state.graph.candidates
             if not all(parent in known and parent < event.child for parent in event.parents):
@@ -76,9 +78,24 @@ def _proposal(state: State, event: types.CandidateProposed) -> str | None:
         return f"#{event.candidate} was proposed twice"
     if event.origin in ("start", "root"):
         return "only #0 may come from outside the search" if event.candidate else None
+    if event.origin == "tune":
+        return None if state.tuning.current else f"#{event.candidate} comes from no tuning"
     order = state.work.orders.get(event.key)
     if not (order and order.ordered.candidate == event.candidate and state.work.is_done(event.key)):
         return f"#{event.candidate} answers no order"
+    return None
+
+
+def _trials(state: State, event: types.TrialsScored) -> str | None:
+    if not state.work.is_done(event.key):
+        return f"the trials of {event.key} answer no order"
+    brief = state.work.orders[event.key].ordered.brief
+    if (
+        not len(event.points)
+        == len(event.objectives)
+        == (brief.get("count") or len(brief["points"]))
+    ):
+        return f"{event.key} has another number of trials than was ordered"
     return None
 
 

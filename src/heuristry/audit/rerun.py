@@ -4,13 +4,14 @@ import asyncio
 import itertools
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from heuristry.audit.findings import Check
 from heuristry.events import types
 from heuristry.events.log import Source
-from heuristry.messages import Setback, Trial
+from heuristry.messages import Batch, Setback, Trial
 from heuristry.projections.state import State
+from heuristry.sweeping import sweep
 from heuristry.tasks.evaluator import Evaluator, cores
 from heuristry.tasks.spec import TaskSpec
 
@@ -49,6 +50,14 @@ async def _untruth(
         return _disagreement(
             f"#{event.candidate}", event.objective, solution.objective if solution else None
         )
+    if isinstance(event, types.TrialsScored) and not event.cut_short:
+        brief = state.work.orders[event.key].ordered.brief
+        batch = Batch(state.code_of(event.candidate), brief["knobs"], brief["seeds"], event.points)
+        if (again := await sweep(evaluator, task, batch)).cut_short:
+            raise _too_slow()
+        return _first_disagreement(
+            f"a trial of {event.key}", zip(event.objectives, again.objectives, strict=True)
+        )
     # A time-out claims no score, a copy is held to its twin, and an experiment to its solutions.
     is_derived = (
         getattr(event, "status", "") == "timeout" or getattr(event, "copy_of", None) is not None
@@ -66,14 +75,23 @@ async def _untruth(
             event.objective,
             await evaluator.rescore(task, split, solutions) if is_whole else None,
         )
-    code = state.task["baseline"] if number is None else state.graph.candidates[number].code
-    trial = Trial(code, split, state.solver_seed, state.task["instances"][split]["count"])
+    trial = Trial(
+        state.code_of(number), split, state.solver_seed, state.task["instances"][split]["count"]
+    )
     verdict = await evaluator.evaluate(task, trial)
     if verdict.status == "timeout" or verdict.cut_short:
-        raise Setback("interrupted", "Here it runs into the time limit.")
+        raise _too_slow()
     pairs = [(event.objective, verdict.objective)]
     if isinstance(event, types.HeldOutScored):
         pairs += itertools.zip_longest(event.per_instance, verdict.per_instance)
+    return _first_disagreement(who, pairs)
+
+
+def _too_slow() -> Setback:
+    return Setback("interrupted", "Here it runs into the time limit.")
+
+
+def _first_disagreement(who: str, pairs: Iterable[tuple[float | None, float | None]]) -> str | None:
     return next(filter(None, (_disagreement(who, *pair) for pair in pairs)), None)
 
 

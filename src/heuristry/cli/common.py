@@ -25,7 +25,11 @@ Model = Annotated[
 ]
 BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="A Chat Completions server.")]
 Budget = Annotated[
-    int | None, typer.Option(metavar="N", help="Candidates in the whole run. [default: 50]")
+    int | None,
+    typer.Option(metavar="N", help="Candidates in all (50), or the method tune's trials (300)."),
+]
+Tune = Annotated[
+    int | None, typer.Option(metavar="N", help="Free trials that tune each promising candidate.")
 ]
 MaxCost = Annotated[float | None, typer.Option(metavar="USD", help="A hard cap on model cost.")]
 MaxTime = Annotated[

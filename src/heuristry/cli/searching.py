@@ -29,11 +29,12 @@ def run(
     task: common.TaskName,
     method: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="simpleevol (the default), pathwise, sample or automip."),
+        typer.Option(metavar="NAME", help="simpleevol (default), pathwise, sample, tune, automip."),
     ] = None,
     model: common.Model = None,
     base_url: common.BaseUrl = None,
     budget: common.Budget = None,
+    tune: common.Tune = None,
     max_cost: common.MaxCost = None,
     max_time: common.MaxTime = None,
     seed: common.Seed = None,
@@ -68,7 +69,7 @@ def run(
         "sandbox": sandbox,
         "dask": dask,
     }
-    limits = {"budget": budget, "max_cost": max_cost, "max_time": max_time}
+    limits = {"budget": budget, "tune": tune, "max_cost": max_cost, "max_time": max_time}
     goals = {"seed": seed, "target": target, "beat": beat, "instances": instances or None}
     options = gather(config, assignments or (), flags | limits | goals)
     if describe:
@@ -85,6 +86,7 @@ def run(
 def resume(
     name: common.Run,
     budget: common.Budget = None,
+    tune: common.Tune = None,
     max_cost: common.MaxCost = None,
     max_time: common.MaxTime = None,
     model: common.Model = None,
@@ -104,7 +106,7 @@ def resume(
     from heuristry.report import documents
 
     flags = {"model": model, "model.base_url": base_url, "sandbox": sandbox, "dask": dask}
-    limits = {"budget": budget, "max_cost": max_cost, "max_time": max_time}
+    limits = {"budget": budget, "tune": tune, "max_cost": max_cost, "max_time": max_time}
     options = gather(None, assignments or (), flags | limits)
     with Store() as held:
         log = runs.existing(held, name)

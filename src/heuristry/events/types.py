@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from heuristry.messages import Cause, Status
+from heuristry.messages import Cause, Point, Status
 
 FORMAT = 1
 
@@ -12,8 +12,8 @@ ROLES = "policy", "world_model", "critic", "generator", "compressor", "verifier"
 Outcome = Literal["ok", "unusable", "unavailable", "superseded"]
 Ending = Literal["finished", "failed", "interrupted", "paused", "queued"]
 RequestKind = Literal["hint", "pause", "amend"]
-Origin = Literal["model", "start", "root"]
-EdgeKind = Literal["derive", "refine", "switch"]
+Origin = Literal["model", "start", "root", "tune"]
+EdgeKind = Literal["derive", "refine", "switch", "tune"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,6 +188,32 @@ class HeldOutScored:
     gap_percent: float | None
     error: str | None
     solutions: str | None = None
+    gaps: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class TrialsScored:
+    """A candidate's objective at each point, or None where it failed. The order has the knobs.
+
+    `charged` trials count against the budget. `cut_short` says that a clock had a part.
+    """
+
+    key: str
+    job: str
+    candidate: int | None
+    points: tuple[Point, ...]
+    objectives: tuple[float | None, ...]
+    cut_short: bool
+    charged: bool
+
+
+@dataclass(frozen=True, slots=True)
+class TuningEnded:
+    """`child` is None if no trial did better than the candidate."""
+
+    candidate: int
+    trials: int
+    child: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -263,6 +289,8 @@ Event = (
     | SolutionFound
     | ExperimentObserved
     | HeldOutScored
+    | TrialsScored
+    | TuningEnded
     | EdgeAdded
     | FrontierSet
     | IdeaRecorded

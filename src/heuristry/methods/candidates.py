@@ -28,8 +28,7 @@ def read_candidate(state: State, order: WorkOrdered, reply: Reply) -> list[Event
 
 def next_batch(state: State, job: str, size: int) -> list[Request]:
     """The rest of a batch of independent candidates, or a new batch once the last is scored."""
-    first = state.work.next_candidate
-    issued = (first - 1) % size
+    first, issued = state.work.next_candidate, state.work.written % size
     if not issued and state.is_busy:
         return []
     return [Request(f"{job}/{first + n}", job, hints(state)) for n in range(size - issued)]

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from heuristry.messages import Prompt
-from heuristry.methods.scoring import HOLD_OUT
+from heuristry.methods.scoring import CLOSING
 from heuristry.projections.state import State
 from heuristry.projections.work import writes_candidate
 
@@ -52,11 +52,11 @@ def unaffordable(state: State, reserved: float | None) -> str | None:
     )
 
 
-def reached(state: State, elapsed: float) -> str | None:
-    """Why the search is over, if it is."""
+def reached(state: State, elapsed: float, is_free: bool = False) -> str | None:
+    """Why the search is over, if it is. Work that `is_free` goes on when the budget is spent."""
     settings, best = state.settings, state.best
     # Goals are looked at between steps, so that which reply came first cannot matter.
-    searching = any(order.ordered.job != HOLD_OUT for order in state.work.open.values())
+    searching = any(order.ordered.job not in CLOSING for order in state.work.open.values())
     if not searching and not state.graph.unscored:
         target, beat = settings["target"], settings["beat"]
         if target is not None and not best.beats(target, best.objective):
@@ -68,7 +68,7 @@ def reached(state: State, elapsed: float) -> str | None:
         return (
             "The plain solver run proved its solution optimal, so there is nothing to search for."
         )
-    if state.budget.evaluations >= settings["budget"]:
+    if state.budget.evaluations >= settings["budget"] and not is_free:
         return f"The budget of {settings['budget']} is spent."
     if settings["max_time"] is not None and elapsed >= settings["max_time"]:
         return f"The time limit of {settings['max_time']:g} s is reached."

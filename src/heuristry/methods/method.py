@@ -4,14 +4,14 @@ import hashlib
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from heuristry.events.blobs import Blobs
 from heuristry.events.types import Event, WorkOrdered
-from heuristry.messages import Findings, Reply, Verdict, Work
-from heuristry.projections.state import Record, State
+from heuristry.messages import Findings, Reply, Sweep, Verdict, Work
+from heuristry.projections.state import State
 
 
 class MethodSettings(BaseModel):
@@ -61,22 +61,31 @@ class Verification(Protocol):
     def decide(self, state: State) -> Decisions: ...
 
     def is_ready(self, state: State) -> bool:
-        """Whether the method may begin."""
+        """Whether it is the method's turn."""
 
-    def closing(self, record: Record) -> list[Request]: ...
+    def closing(self, state: State) -> Decisions: ...
 
     def work(self, state: State, request: Request, elapsed: float) -> Work: ...
 
     def read(
-        self, state: State, order: WorkOrdered, verdict: Verdict | Findings, blobs: Blobs
+        self, state: State, order: WorkOrdered, verdict: Verdict | Sweep | Findings, blobs: Blobs
     ) -> list[Event]: ...
+
+
+class Anatomy(NamedTuple):
+    """How elaborate a method is. `components` hold state, and select or route candidates."""
+
+    components: int
+    call_kinds: int
+    calls_per_candidate: float
 
 
 @dataclass(frozen=True, slots=True)
 class Method(Generic[SettingsT]):
     """`decide` is called until it adds nothing. Raise `revision` with any change to a decision,
     a prompt or the reading of a reply. `breach` names the rule of the method, if any, that an
-    event would break; the audit asks it."""
+    event would break; the audit asks it. `stuck` is the reason given if the method has nothing
+    to do before a limit is reached."""
 
     name: str
     revision: int
@@ -84,6 +93,9 @@ class Method(Generic[SettingsT]):
     decide: Callable[[State, SettingsT], Decisions]
     jobs: Mapping[str, Job]
     verification: Verification
+    anatomy: Callable[[SettingsT], Anatomy]
+    stuck: str | None = None
+    budget: int = 50
     breach: Callable[[State, SettingsT, Event], str | None] = lambda state, settings, event: None
 
     @property

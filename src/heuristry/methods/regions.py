@@ -34,6 +34,13 @@ def splice(initial: str, written: str) -> str:
     return "".join(pieces)
 
 
+def spans(code: str) -> list[tuple[int, int]]:
+    """Where the text may change: between each pair of markers, or with none, everywhere."""
+    marks = list(_MARKER.finditer(code + "\n"))
+    pairs = zip(marks[::2], marks[1::2], strict=False)
+    return [(start.end(), end.start()) for start, end in pairs] or [(0, len(code))]
+
+
 def _new_imports(initial: str, written: str, regions: str, first: str) -> str:
     """Imports that the regions need, but that the model put outside them."""
     margin, moved = _margin(first), []

@@ -1,4 +1,4 @@
-"""The verifier's share of a search for a heuristic: each candidate, and the closing score."""
+"""The verifier's share of a search for a heuristic: candidates, tuning, closing scores."""
 
 import json
 
@@ -9,12 +9,14 @@ from heuristry.events.types import (
     HeldOutScored,
     WorkOrdered,
 )
-from heuristry.messages import Findings, Trial, Verdict
+from heuristry.messages import Batch, Findings, Sweep, Trial, Verdict
 from heuristry.methods.method import Decisions, Request
-from heuristry.projections.state import Record, State
+from heuristry.methods.tuning import schedule
+from heuristry.projections.state import State
 
 ROLE = "verifier"
 SCORE, HOLD_OUT = "score", "hold_out"
+CLOSING = HOLD_OUT, schedule.RETEST
 
 
 def decide(state: State) -> Decisions:
@@ -27,24 +29,29 @@ def decide(state: State) -> Decisions:
         elif twin.status != "pending":
             verdict = twin.status, twin.objective, twin.error, twin.seconds, twin.feedback
             decisions.append(CandidateEvaluated(candidate.id, *verdict, copy_of=twin.id))
-    return decisions
+    return decisions or schedule.decide(state)
 
 
-def closing(record: Record) -> list[Request]:
-    """Score the winner and the baseline on instances that the search never saw."""
-    best = record.state.best.id
-    if best is None or not record.state.task["instances"]["test"]["count"]:
-        return []
-    return [_request(HOLD_OUT, number) for number in (best, None) if number not in record.held_out]
+def closing(state: State) -> Decisions:
+    """Score the winner and the baseline on instances, and seeds, that the search never saw."""
+    if state.tuning.current or state.best.id is None:
+        return schedule.conclude(state)
+    rivals, requests = (state.best.id, None), []
+    if state.task["instances"]["test"]["count"]:
+        requests += [_request(HOLD_OUT, number) for number in rivals]
+    if state.is_noisy:
+        requests += [schedule.retest(state, number) for number in rivals]
+    return requests
 
 
 def is_ready(state: State) -> bool:
-    return True
+    return not schedule.holds_the_floor(state)
 
 
-def work(state: State, request: Request, elapsed: float) -> Trial:
-    number = request.candidate
-    code = state.task["baseline"] if number is None else state.graph.candidates[number].code
+def work(state: State, request: Request, elapsed: float) -> Trial | Batch:
+    if request.job in schedule.JOBS:
+        return schedule.batch(state, request)
+    code = state.code_of(request.candidate)
     if request.job == HOLD_OUT:
         return Trial(
             code, "test", state.solver_seed, count=state.task["instances"]["test"]["count"]
@@ -53,15 +60,17 @@ def work(state: State, request: Request, elapsed: float) -> Trial:
 
 
 def read(
-    state: State, order: WorkOrdered, verdict: Verdict | Findings, blobs: Blobs
+    state: State, order: WorkOrdered, verdict: Verdict | Sweep | Findings, blobs: Blobs
 ) -> list[Event]:
+    if order.job in schedule.JOBS:
+        return schedule.read(order, verdict if isinstance(verdict, Sweep) else None)
     assert isinstance(verdict, Verdict)
     number, status, objective = order.candidate, verdict.status, verdict.objective
     # A score that a clock cut short cannot be repeated, so its solutions are kept as the proof.
     proof = blobs.add(json.dumps(verdict.solutions).encode()) if verdict.cut_short else None
     if order.job == HOLD_OUT:
         details = verdict.per_instance, verdict.gap_percent, verdict.error
-        return [HeldOutScored(number, status, objective, *details, solutions=proof)]
+        return [HeldOutScored(number, status, objective, *details, proof, verdict.gaps)]
     assert number is not None
     notes = verdict.error, verdict.seconds, verdict.feedback
     return [CandidateEvaluated(number, status, objective, *notes, solutions=proof)]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from heuristry.events.blobs import Blobs
 from heuristry.events.types import Event, WorkSettled
-from heuristry.messages import Findings, Reply, Result, Setback, Solution, Verdict
+from heuristry.messages import Findings, Reply, Result, Setback, Solution, Sweep, Verdict
 from heuristry.methods import METHODS, limits, scoring
 from heuristry.methods.automip import experiments
 from heuristry.methods.method import UnusableError
@@ -25,7 +25,7 @@ def settle(state: State, order: Order, result: Result, blobs: Blobs) -> list[Eve
         return experiments.improvement(state, ordered.candidate or 0, result, blobs)
     if isinstance(result, Setback):
         result = _escalated(state, order, result)
-    if isinstance(result, Verdict | Findings):
+    if isinstance(result, Verdict | Sweep | Findings):
         try:
             facts = METHODS[state.method].verification.read(state, ordered, result, blobs)
             return [replace(done, seconds=result.seconds), *facts]

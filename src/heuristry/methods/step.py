@@ -21,6 +21,7 @@ from heuristry.messages import Result, Work
 from heuristry.methods import METHODS, limits, scoring, settlement
 from heuristry.methods.method import Decisions, Request
 from heuristry.methods.prompts import render
+from heuristry.methods.tuning import schedule
 from heuristry.projections.memory import OPERATOR
 from heuristry.projections.state import Record
 
@@ -45,6 +46,7 @@ class Step:
         self._record = record
         self._state = record.state
         self._method = METHODS[record.state.method]
+        self._settings = self._method.settings(**record.state.settings["method"])
         self._unaffordable: str | None = None
 
     def resume(self, epoch: int, revisions: Sequence[Event] = ()) -> None:
@@ -86,27 +88,34 @@ class Step:
 
     def decide(self) -> None:
         """Add all that follows from the state, and stop the run if nothing more can."""
-        state = self._state
-        method, verification = self._method, self._method.verification
-        settings = method.settings(**state.settings["method"])
-        while (
+        while self._search() or self._close():
+            pass
+
+    def _search(self) -> bool:
+        state, method, verification = self._state, self._method, self._method.verification
+        return (
             self._take(self._retries())
             or self._take(verification.decide(state))
-            or (verification.is_ready(state) and self._take(method.decide(state, settings)))
-        ):
-            pass
+            or (verification.is_ready(state) and self._take(method.decide(state, self._settings)))
+        )
+
+    def _close(self) -> bool:
+        """With nothing in flight, take the closing decisions or stop. Say whether to go on."""
+        state = self._state
         if state.work.in_flight():
-            return
+            return False
         if drain := state.work.draining:
             self._add(RunStopped(drain.state, drain.reason))
-            return
-        if trouble := limits.trouble(state):
+        elif trouble := limits.trouble(state):
             self._add(RunStopped("failed", trouble))
-            return
-        reason = self._unaffordable or limits.reached(state, self.elapsed)
-        assert reason, f"{state.method} has nothing to do, and no limit is reached."
-        if not self._take(verification.closing(self._record)):
+        elif not (reason := self._unaffordable or limits.reached(state, self.elapsed)):
+            assert self._method.stuck, f"{state.method} has nothing to do, and no limit is reached."
+            self._add(RunStopped("failed", self._method.stuck))
+        elif self._take(self._method.verification.closing(state)):
+            return True
+        else:
             self._add(RunStopped("finished", reason))
+        return False
 
     def _retries(self) -> list[Request]:
         waiting = (order.ordered for order in self._state.work.open.values() if order.settled)
@@ -147,6 +156,9 @@ class Step:
             order = WorkOrdered(key, attempt, job.role, request.job, brief, candidate, *call)
         else:
             if earlier and state.work.fatal:
+                return
+            is_new_trial = request.job == schedule.TRY and not earlier
+            if is_new_trial and limits.reached(state, self.elapsed, is_free=True):
                 return
             work = self._method.verification.work(state, request, self.elapsed)
             order = WorkOrdered(key, attempt, scoring.ROLE, request.job, brief, candidate)

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from heuristry.events.types import CandidateProposed, Event, WorkOrdered, WorkSettled
+from heuristry.events.types import CandidateProposed, Event, TrialsScored, WorkOrdered, WorkSettled
 
 
 @dataclass(slots=True)
 class Budget:
     evaluations: int = 0
+    trials: int = 0  # Of tuning. Only in the method tune are they evaluations too.
     model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
@@ -19,6 +20,9 @@ class Budget:
         match event:
             case CandidateProposed(origin="model"):
                 self.evaluations += 1
+            case TrialsScored(job="try"):
+                self.trials += len(event.points)
+                self.evaluations += len(event.points) * event.charged
             case WorkOrdered(reserved_usd=None):
                 self.priced = False
             case WorkSettled():

@@ -7,6 +7,7 @@ from typing import Self
 
 from heuristry.errors import DamagedLogError
 from heuristry.events.types import (
+    CandidateEvaluated,
     Commit,
     Event,
     HeldOutScored,
@@ -17,6 +18,7 @@ from heuristry.events.types import (
     RunStarted,
     RunStopped,
     TaskRevised,
+    TrialsScored,
     WorkSettled,
 )
 from heuristry.projections.best import Best
@@ -25,6 +27,7 @@ from heuristry.projections.graph import Graph
 from heuristry.projections.ideas import Ideas
 from heuristry.projections.memory import Memory
 from heuristry.projections.tree import Tree
+from heuristry.projections.tuning import Tunings
 from heuristry.projections.work import Work
 
 
@@ -42,6 +45,7 @@ class State:
         self.memory = Memory()
         self.ideas = Ideas()
         self.tree = Tree()
+        self.tuning = Tunings()
         self.best = Best(
             started.task["maximise"], started.task["kind"] == "mip", started.task["tolerance"]
         )
@@ -50,6 +54,15 @@ class State:
     def is_busy(self) -> bool:
         """Whether an order or a verdict is still to come."""
         return bool(self.work.open or self.graph.unscored)
+
+    @property
+    def is_noisy(self) -> bool:
+        """Whether a score depends on the solver's seed."""
+        return bool(self.settings["task"].get("noisy"))
+
+    def code_of(self, number: int | None) -> str:
+        """A candidate's code, or with None the baseline's."""
+        return str(self.task["baseline"]) if number is None else self.graph.candidates[number].code
 
     def ranked(self, numbers: Iterable[int]) -> list[int]:
         """Best first, failures last, and ties by id."""
@@ -61,6 +74,10 @@ class State:
             self.settings = self.settings | event.changes
         elif isinstance(event, TaskRevised):
             self.task = event.task
+        elif isinstance(event, CandidateEvaluated):
+            origin = self.graph.candidates[event.candidate].origin
+            if origin != "tune" and event.objective is not None:
+                self.tuning.rank(event.candidate, self.best.loss(event.objective))
         for projection in (
             self.work,
             self.budget,
@@ -68,6 +85,7 @@ class State:
             self.memory,
             self.ideas,
             self.tree,
+            self.tuning,
             self.best,
         ):
             projection.apply(event)
@@ -97,6 +115,7 @@ class Record:
         self.fork: Fork | None = None
         self.created = first.time
         self.held_out: dict[int | None, HeldOutScored] = {}
+        self.retests: dict[int | None, float | None] = {}  # Training scores on fresh seeds.
         self.stopped: RunStopped | None = None
         self.fold(first)
 
@@ -124,6 +143,9 @@ class Record:
         match event:
             case HeldOutScored():
                 self.held_out[event.candidate] = event
+                return
+            case TrialsScored(job="retest"):
+                self.retests[event.candidate] = event.objectives[0]
                 return
             case RunStopped():
                 self.stopped, self.fruitless_starts = event, 0

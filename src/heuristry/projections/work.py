@@ -2,7 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from heuristry.events.types import DrainBegun, Event, RunResumed, WorkOrdered, WorkSettled
+from heuristry.events.types import (
+    CandidateProposed,
+    DrainBegun,
+    Event,
+    RunResumed,
+    WorkOrdered,
+    WorkSettled,
+)
 
 
 @dataclass(slots=True)
@@ -24,6 +31,7 @@ class Work:
     orders: dict[str, Order] = field(default_factory=dict)
     open: dict[str, Order] = field(default_factory=dict)
     next_candidate: int = 1
+    written: int = 0  # Candidates that a model has been asked for.
     # All three since the run was last resumed:
     draining: DrainBegun | None = None
     fatal: str | None = None
@@ -42,6 +50,9 @@ class Work:
                 order.ordered, order.settled = event, None
                 self.open[event.key] = order
                 self.next_candidate = max(self.next_candidate, (event.candidate or 0) + 1)
+                self.written += event.attempt == 1 and writes_candidate(event)
+            case CandidateProposed(origin="tune"):
+                self.next_candidate = event.candidate + 1
             case WorkSettled():
                 self._settle(self.open[event.key], event)
             case DrainBegun():

@@ -8,7 +8,7 @@ from heuristry.events.codec import as_dict
 from heuristry.events.types import Commit, HeldOutScored
 from heuristry.projections.graph import Candidate
 from heuristry.projections.state import Fork, Record, State
-from heuristry.report import lineage
+from heuristry.report import intervals, lineage
 
 Document = dict[str, Any]
 
@@ -26,6 +26,7 @@ def status(name: str, record: Record, state: str) -> Document:
         "reason": record.stopped.reason if record.stopped else None,
         "evaluations": spent.evaluations,
         "budget": search.settings["budget"],
+        "tuning_trials": spent.trials,
         "model_calls": spent.model_calls,
         "input_tokens": spent.input_tokens,
         "output_tokens": spent.output_tokens,
@@ -39,6 +40,7 @@ def status(name: str, record: Record, state: str) -> Document:
         "sandbox": search.settings["sandbox"],
         "baseline": best.baseline,
         "best": _best(search),
+        "fresh_seeds": _fresh_seeds(record),
         "held_out": held_out(record),
         "held_out_instances": list(search.task["instances"].get("test", {}).get("names", ())),
     }
@@ -83,7 +85,17 @@ def held_out(record: Record) -> Document | None:
     best = record.state.best.id
     if best is None or not {best, None} <= record.held_out.keys():
         return None
-    return {"best": _closing(record.held_out[best]), "baseline": _closing(record.held_out[None])}
+    ours, theirs = record.held_out[best], record.held_out[None]
+    gains = intervals.gains(ours.per_instance, theirs.per_instance, record.state.best.maximise)
+    gain = intervals.of_mean(gains) if gains else None
+    return {"best": _closing(ours), "baseline": _closing(theirs), "gain_percent": gain}
+
+
+def _fresh_seeds(record: Record) -> Document | None:
+    best = record.state.best.id
+    if best is None or not {best, None} <= record.retests.keys():
+        return None
+    return {"best": record.retests[best], "baseline": record.retests[None]}
 
 
 def _closing(scored: HeldOutScored) -> Document:

@@ -9,6 +9,7 @@ _VERDICTS = (
     "BaselineScored",
     "CandidateEvaluated",
     "HeldOutScored",
+    "TuningEnded",
     "SolutionFound",
     "ExperimentObserved",
 )

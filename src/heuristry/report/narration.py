@@ -13,7 +13,8 @@ def is_notable(event: types.Event) -> bool:
     if isinstance(event, types.WorkSettled):
         return event.outcome in ("unusable", "unavailable") and event.cause != "fatal"
     notable = types.BaselineScored, types.CandidateEvaluated, types.IdeaRecorded, types.NoteWritten
-    return isinstance(event, (*notable, types.SolutionFound, types.MoveChosen, types.DrainBegun))
+    turns = types.SolutionFound, types.MoveChosen, types.TuningEnded, types.DrainBegun
+    return isinstance(event, notable + turns)
 
 
 def _words(event: types.Event) -> str:
@@ -58,6 +59,12 @@ def _words(event: types.Event) -> str:
         case types.HeldOutScored():
             who = "the baseline" if event.candidate is None else f"#{event.candidate}"
             return f"on unseen instances, {who} {_outcome(event)}"
+        case types.TrialsScored():
+            scores = ", ".join("failed" if o is None else f"{o:.5g}" for o in event.objectives)
+            return f"{event.key} scored {scores}"
+        case types.TuningEnded():
+            result = "found nothing better" if event.child is None else f"gave #{event.child}"
+            return f"tuning #{event.candidate} in {event.trials} trials {result}"
         case types.EdgeAdded():
             parents = ", ".join(f"#{parent}" for parent in event.parents)
             return f"#{event.child} from {parents} ({event.kind}): {event.rationale}"

@@ -13,7 +13,7 @@ from heuristry.events.types import Commit
 from heuristry.projections.state import Record
 from heuristry.report import documents
 from heuristry.report.narration import is_notable, narrate
-from heuristry.report.text import against, dollars, held_out_names, line, number
+from heuristry.report.text import against, cast, dollars, held_out_names, number
 
 
 class Progress:
@@ -36,8 +36,7 @@ class Progress:
         status = documents.status(name, record, "running")
         if self.name is None:
             self.name = name
-            models = line(", ".join(status["models"]))
-            self._say(f"Run {name}: {status['method']} on {status['task']}, with {models}.")
+            self._say(f"Run {name}: {cast(status)}.")
             if record.state.task["instances"].get("train", {}).get("names"):
                 self._say(held_out_names(record.state.task))
         tally = f"[{status['evaluations']}/{status['budget']}]"

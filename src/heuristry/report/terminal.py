@@ -10,9 +10,17 @@ from rich.text import Text
 
 from heuristry.projections.graph import Candidate
 from heuristry.projections.state import Record, State
-from heuristry.report import lineage
+from heuristry.report import lineage, verdicts
 from heuristry.report.documents import Document
-from heuristry.report.text import against, dollars, held_out_names, inert, line, number, percent
+from heuristry.report.text import (
+    against,
+    cast,
+    dollars,
+    inert,
+    line,
+    number,
+    percent,
+)
 
 
 def say(text: str = "") -> None:
@@ -56,7 +64,7 @@ def runs(statuses: Sequence[Document]) -> None:
 def summary(record: Record, status: Document) -> None:
     name, state = status["name"], status["state"]
     say(f"Run {name}: {state}. {status['reason'] or ''}".rstrip())
-    say(f"{status['method']} on {status['task']}, with {', '.join(status['models'])}.")
+    say(f"{cast(status)}.")
     doubtful = status["possibly_spent_usd"]
     say(
         f"{status['evaluations']} of {status['budget']} evaluations, {status['model_calls']} model "
@@ -68,6 +76,8 @@ def summary(record: Record, status: Document) -> None:
             else ""
         )
     )
+    if status["tuning_trials"] and status["models"]:
+        say(f"Tuning took {status['tuning_trials']:,} trials more, and no tokens.")
     if status["hints"]:
         say(f"It was steered: an operator gave {status['hints']} hint(s).")
     if inherited := status["inherited"]:
@@ -83,7 +93,10 @@ def summary(record: Record, status: Document) -> None:
         say(f"Get the solution: heuristry best {name} --solution best.sol")
         say(f"Get the program that found it: heuristry best {name} > best.py")
     else:
-        _scores(record, status)
+        table(*verdicts.scores(record.state.task, status))
+        say()
+        for sentence in verdicts.sentences(record.state.task, status):
+            say(sentence)
         say(f"Get the code: heuristry best {name} > best.py")
     if state not in ("finished", "running", "queued"):
         say(f"Go on with: heuristry resume {name}")
@@ -104,34 +117,6 @@ def _story(state: State) -> None:
         say(
             f"It is {against(best.objective, best.baseline, best.maximise)} the plain solver run's."
         )
-
-
-def _scores(record: Record, status: Document) -> None:
-    task, best, unseen = record.state.task, status["best"], status["held_out"]
-    columns = {"training": (best["objective"], status["baseline"])}
-    if unseen:
-        columns["unseen"] = unseen["best"]["objective"], unseen["baseline"]["objective"]
-    counts = {"training": task["instances"]["train"], "unseen": task["instances"]["test"]}
-    table(
-        [task["objective"], *(f"{name} ({counts[name]['count']})" for name in columns)],
-        [
-            [f"best, #{best['id']}", *(number(pair[0]) for pair in columns.values())],
-            [f"baseline, {task['baseline_name']}", *(number(pair[1]) for pair in columns.values())],
-        ],
-    )
-    say()
-    if unseen and unseen["best"]["gap_percent"] is not None:
-        gaps = [percent(unseen[who]["gap_percent"]) for who in ("best", "baseline")]
-        say(f"Its gap on the unseen instances is {gaps[0]}, and the baseline's {gaps[1]}.")
-    if task["instances"]["train"]["names"]:
-        say(held_out_names(task))
-    where, (ours, theirs) = list(columns.items())[-1]
-    if ours is None:
-        say(f"On unseen instances the best candidate failed: {line(unseen['best']['error'], 300)}")
-    elif theirs is not None:
-        comparison = against(ours, theirs, task["maximise"])
-        verdict = " The baseline is better." if "worse" in comparison else ""
-        say(f"On {where} instances the best candidate is {comparison} the baseline.{verdict}")
 
 
 def candidate(state: State, found: Candidate) -> None:

@@ -38,6 +38,21 @@ def dollars(usd: float | None) -> str:
     return "cost unknown" if usd is None else f"${usd:.4f}" if 0 < usd < 1 else f"${usd:.2f}"
 
 
+def cast(status: Mapping[str, Any]) -> str:
+    """Who does what, as in "sample on tsp-aco, with gpt-5-mini"."""
+    models = line(", ".join(status["models"]))
+    who = f", with {models}" if models else ". No language model takes part"
+    return f"{status['method']} on {status['task']}{who}"
+
+
+def span(interval: Mapping[str, Any] | None, unit: str = "%") -> str:
+    """A mean, and its confidence interval if it has one."""
+    if interval is None:
+        return "-"
+    mean, low, high = (interval[name] for name in ("mean", "low", "high"))
+    return f"{mean:.2f}{unit}" + ("" if low is None else f" ({low:.2f} to {high:.2f})")
+
+
 def against(objective: float, baseline: float, maximise: bool) -> str:
     """How an objective compares, as in "4.1% better than"."""
     if objective == baseline:

@@ -25,6 +25,7 @@ def _existing(paths: tuple[str, ...]) -> tuple[str, ...]:
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Noisy = Annotated[bool, Field(description="Scores vary with the seed: confirm on fresh ones.")]
 
 
 class Allowance(BaseModel):

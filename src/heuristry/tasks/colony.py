@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
+from heuristry.tasks.allowance import Noisy
 from heuristry.tasks.answers import Floats, finite, numbers
 from heuristry.tasks.benchmark import Benchmark
 
@@ -12,6 +13,7 @@ _FLOOR = 1e-9
 
 
 class Colony(Benchmark):
+    noisy: Noisy = True
     ants: int = Field(30, ge=1, le=10_000, description="Ants in the colony.")
     iterations: int = Field(100, ge=1, le=100_000, description="Rounds of building and depositing.")
     decay: float = Field(0.9, gt=0, le=1, description="The share of pheromone kept each round.")

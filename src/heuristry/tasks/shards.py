@@ -71,6 +71,5 @@ def verdict(shards: list[Scores], seconds: float) -> Verdict:
     lines = list(dict.fromkeys(joined("feedback")))[:_FEEDBACK_LINES]
     feedback = " | ".join(lines)[:_LONGEST_FEEDBACK].encode(errors="replace").decode() or None
     solutions = joined("solutions") if cut_short else ()
-    return Verdict(
-        "ok", mean, objectives, mean_gap, seconds, None, cut_short, solutions, tuple(rows), feedback
-    )
+    details = solutions, tuple(rows), feedback, () if mean_gap is None else tuple(known)
+    return Verdict("ok", mean, objectives, mean_gap, seconds, None, cut_short, *details)

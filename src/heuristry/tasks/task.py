@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from heuristry.tasks.allowance import Allowance
+from heuristry.tasks.allowance import Allowance, Noisy
 
 if TYPE_CHECKING:
     from pydantic._internal._model_construction import ModelMetaclass
@@ -62,6 +62,8 @@ class Task(Allowance, ABC, metaclass=_PlainClass):
     # If so, `timeout` is for each instance, and `solve` stops when `heuristic.is_out_of_time()`.
     anytime: ClassVar[bool] = False
     pooled_gap: ClassVar[bool] = False  # The gap of the means, not the mean of the gaps.
+
+    noisy: Noisy = False
 
     @abstractmethod
     def instances(self, split: str) -> Sequence[Any]:

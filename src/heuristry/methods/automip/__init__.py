@@ -3,7 +3,7 @@
 from heuristry.methods.automip import experiments, readers
 from heuristry.methods.automip.search import breach, decide
 from heuristry.methods.automip.settings import Settings
-from heuristry.methods.method import Job, Method
+from heuristry.methods.method import Anatomy, Job, Method
 
 AUTOMIP = Method(
     name="automip",
@@ -12,6 +12,7 @@ AUTOMIP = Method(
     decide=decide,
     breach=breach,
     verification=experiments,
+    anatomy=lambda settings: Anatomy(components=2, call_kinds=4, calls_per_candidate=3),
     jobs={
         "digest": Job("compressor", "automip/digest.jinja", readers.digest),
         "pool": Job("policy", "automip/pool.jinja", readers.pool, schema=readers.pool_schema),

@@ -8,10 +8,10 @@ from heuristry.events.types import (
     SolutionFound,
     WorkOrdered,
 )
-from heuristry.messages import Experiment, Findings, Setback, Solution, Verdict
+from heuristry.messages import Experiment, Findings, Setback, Solution, Sweep, Verdict
 from heuristry.methods.candidates import proposal
 from heuristry.methods.method import Decisions, Request, seed_for
-from heuristry.projections.state import Record, State
+from heuristry.projections.state import State
 
 ROOT = 0
 _SHORTEST_SECONDS = 1.0
@@ -30,7 +30,7 @@ def is_ready(state: State) -> bool:
     return ROOT in state.tree.nodes
 
 
-def closing(record: Record) -> list[Request]:
+def closing(state: State) -> list[Request]:
     return []
 
 
@@ -59,9 +59,10 @@ def improvement(state: State, candidate: int, solution: Solution, blobs: Blobs) 
 
 
 def read(
-    state: State, order: WorkOrdered, verdict: Verdict | Findings, blobs: Blobs
+    state: State, order: WorkOrdered, verdict: Verdict | Sweep | Findings, blobs: Blobs
 ) -> list[Event]:
     assert order.candidate is not None
+    assert not isinstance(verdict, Sweep)
     number = order.candidate
     found = (
         verdict if isinstance(verdict, Findings) else Findings(verdict.status, error=verdict.error)

@@ -4,7 +4,7 @@ from heuristry.methods import scoring
 from heuristry.methods.candidates import FIRST_ATTEMPT, read_candidate
 from heuristry.methods.method import Job, Method
 from heuristry.methods.pathwise import readers
-from heuristry.methods.pathwise.search import Settings, breach, decide
+from heuristry.methods.pathwise.search import Settings, anatomy, breach, decide
 
 PATHWISE = Method(
     name="pathwise",
@@ -13,6 +13,7 @@ PATHWISE = Method(
     decide=decide,
     breach=breach,
     verification=scoring,
+    anatomy=anatomy,
     jobs={
         "initial": FIRST_ATTEMPT,
         "policy": Job(

@@ -8,7 +8,7 @@ from pydantic import Field
 from heuristry.events.types import EdgeAdded, Event, FrontierSet
 from heuristry.methods import limits
 from heuristry.methods.candidates import next_batch
-from heuristry.methods.method import Decisions, MethodSettings, Request, draws, hints
+from heuristry.methods.method import Anatomy, Decisions, MethodSettings, Request, draws, hints
 from heuristry.projections.state import State
 
 PHRASES = 6  # Each role's template has this many.
@@ -72,13 +72,19 @@ def breach(state: State, settings: Settings, event: Event) -> str | None:
     return None
 
 
+def anatomy(settings: Settings) -> Anatomy:
+    """Its components are the population and the entailment graph."""
+    critics = settings.policy_critic + settings.world_model_critic
+    return Anatomy(2, 2 + critics, 1 + (1 + critics) / (settings.actions * settings.rollouts))
+
+
 def _first_population(state: State, settings: Settings) -> Decisions:
     """Write batches until one holds a valid candidate."""
-    issued = state.work.next_candidate - 1
+    issued = state.work.written
     is_whole = issued and (issued % settings.population == 0 or limits.room(state) <= 0)
     if not is_whole or state.is_busy or state.best.id is None:
         return next_batch(state, "initial", settings.population)
-    valid = _valid(state, state.graph.candidates)
+    valid = _valid(state, _tuned(state, state.graph.candidates))
     return [FrontierSet(1, 0, tuple(valid[: settings.population]))]
 
 
@@ -129,8 +135,7 @@ def _transition(state: State, settings: Settings, step: str, frontier: FrontierS
     if not valid:
         return [FrontierSet(frontier.round, frontier.step + 1, frontier.members)]
     winner, action = valid[0], state.ideas[written[valid[0]]]
-    assert state.best.id is not None
-    members = set(frontier.members) - set(action.parents) | {winner, state.best.id}
+    members = _tuned(state, set(frontier.members) - set(action.parents) | {winner})
     return [
         EdgeAdded(action.parents, winner, "derive", action.text),
         FrontierSet(frontier.round, frontier.step + 1, tuple(state.ranked(members))),
@@ -170,6 +175,13 @@ def _written(state: State, settings: Settings, step: str) -> dict[int, str]:
 
 def _valid(state: State, numbers: Iterable[int]) -> list[int]:
     return [n for n in state.ranked(numbers) if state.graph.candidates[n].status == "ok"]
+
+
+def _tuned(state: State, numbers: Iterable[int]) -> set[int]:
+    """Each node, or in its place what tuning made of it. The run's best is always among them."""
+    assert state.best.id is not None
+    results = state.tuning.results
+    return {state.ranked([n, results.get(n) or n])[0] for n in numbers} | {state.best.id}
 
 
 def _policy_brief(state: State, step: str) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from heuristry.methods import scoring
 from heuristry.methods.candidates import FIRST_ATTEMPT, next_batch
-from heuristry.methods.method import Decisions, Method, MethodSettings
+from heuristry.methods.method import Anatomy, Decisions, Method, MethodSettings
 from heuristry.projections.state import State
 
 
@@ -25,5 +25,6 @@ SAMPLE = Method(
     settings=Settings,
     decide=decide,
     verification=scoring,
+    anatomy=lambda settings: Anatomy(components=0, call_kinds=1, calls_per_candidate=1),
     jobs={"write": FIRST_ATTEMPT},
 )

@@ -6,7 +6,16 @@ from heuristry.events.types import EdgeAdded, Event, NoteWritten, WorkOrdered
 from heuristry.messages import Reply
 from heuristry.methods import scoring
 from heuristry.methods.candidates import read_candidate
-from heuristry.methods.method import Decisions, Job, Method, MethodSettings, Request, draws, hints
+from heuristry.methods.method import (
+    Anatomy,
+    Decisions,
+    Job,
+    Method,
+    MethodSettings,
+    Request,
+    draws,
+    hints,
+)
 from heuristry.methods.replies import prose
 from heuristry.projections.state import State
 
@@ -28,7 +37,7 @@ def decide(state: State, settings: Settings) -> Decisions:
     attempts = _attempts_since(state, notes)
     best = state.best.id if settings.keep_best else None
     brief = {"notes": notes, "attempts": attempts, "best": best}
-    if settings.compress and len(attempts) >= settings.period:
+    if _is_due(state, settings, attempts):
         return [Request(f"compress/{attempts[-1]}", "compress", brief)]
 
     last = state.graph.candidates[attempts[-1]] if attempts else None
@@ -46,9 +55,19 @@ def breach(state: State, settings: Settings, event: Event) -> str | None:
         if state.is_busy:
             return "a candidate was ordered before the last was scored"
         unfolded = _attempts_since(state, state.memory.latest.get("generator"))
-        if settings.compress and len(unfolded) >= settings.period:
+        if _is_due(state, settings, unfolded):
             return "a compression was left out"
     return None
+
+
+def _anatomy(settings: Settings) -> Anatomy:
+    return Anatomy(1, 1 + settings.compress, 1 + settings.compress / settings.period)
+
+
+def _is_due(state: State, settings: Settings, attempts: tuple[int, ...]) -> bool:
+    """Whether to compress. Tuned candidates are shown among the attempts, but not counted."""
+    written = sum(each.origin != "tune" for each in state.graph.pick(attempts))
+    return settings.compress and written >= settings.period
 
 
 def _attempts_since(state: State, notes: str | None) -> tuple[int, ...]:
@@ -90,6 +109,7 @@ SIMPLEEVOL = Method(
     decide=decide,
     breach=breach,
     verification=scoring,
+    anatomy=_anatomy,
     jobs={
         "write": Job("generator", "simpleevol/write.jinja", _read_attempt, writes_candidate=True),
         "compress": Job(

@@ -19,7 +19,7 @@ from heuristry.messages import Trial
 from heuristry.options import configured
 from heuristry.sandbox import folders
 from heuristry.sandbox.host import CandidateError, Sandbox
-from heuristry.tasks.allowance import Allowance
+from heuristry.tasks.allowance import Allowance, Noisy
 from heuristry.tasks.digests import digest
 from heuristry.tasks.shards import Scores, Terms
 from heuristry.tasks.spec import TaskSpec
@@ -30,6 +30,7 @@ _LONGEST_FEEDBACK = 600
 class Settings(Allowance):
     timeout: float = Field(300, gt=0, le=10**7, description="Seconds for one evaluation.")
     description: str = Field("", max_length=100_000, description="The task text.")
+    noisy: Noisy = False
 
 
 class FolderBench:

@@ -1,0 +1,34 @@
+"""Tune: no model. An optimiser turns the numbers of the baseline, or of the user's heuristic."""
+
+from pydantic import Field
+
+from heuristry.methods import limits, scoring
+from heuristry.methods.method import Anatomy, Decisions, Method, MethodSettings
+from heuristry.methods.tuning import schedule
+from heuristry.projections.state import State
+
+
+class Settings(MethodSettings):
+    trials: int = Field(150, ge=1, le=10_000, description="Trials before starting from the best.")
+
+
+def decide(state: State, settings: Settings) -> Decisions:
+    room = limits.room(state)
+    if state.is_busy or state.best.id is None:
+        return []
+    if tuning := state.tuning.current:
+        return schedule.proceed(state, min(settings.trials, len(tuning.trials) + room))
+    return schedule.begin(state, state.best.id, min(settings.trials, room), True) if room else []
+
+
+TUNE = Method(
+    name="tune",
+    revision=1,
+    settings=Settings,
+    decide=decide,
+    verification=scoring,
+    jobs={},
+    anatomy=lambda settings: Anatomy(components=1, call_kinds=0, calls_per_candidate=0),
+    budget=300,
+    stuck="The starting program fails, or has no number to tune. Give another with --start.",
+)

@@ -1,0 +1,1 @@
+"""Tuning a candidate's numbers, with no model, within any search for a heuristic."""

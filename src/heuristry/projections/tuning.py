@@ -1,0 +1,50 @@
+"""The tuning that is under way, and the candidates that are worth one."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from heuristry.events.types import Event, TrialsScored, TuningEnded, WorkOrdered
+from heuristry.messages import Point
+
+_LEADERS = 3
+
+
+@dataclass(slots=True)
+class Tuning:
+    """Each trial is a point and its objective. `confirmed` holds means over fresh seeds."""
+
+    candidate: int
+    knobs: tuple[Any, ...]
+    charged: bool
+    trials: list[tuple[Point, float | None]] = field(default_factory=list)
+    confirmed: list[tuple[Point, float | None]] | None = None
+
+
+@dataclass(slots=True)
+class Tunings:
+    current: Tuning | None = None
+    ended: int = 0
+    results: dict[int, int | None] = field(default_factory=dict)  # The child, by its parent.
+    leaders: dict[float, int] = field(default_factory=dict)  # The best as written, by loss.
+
+    def promising(self) -> list[int]:
+        return [n for _, n in sorted(self.leaders.items()) if n not in self.results]
+
+    def rank(self, candidate: int, loss: float) -> None:
+        self.leaders[loss] = min(candidate, self.leaders.get(loss, candidate))
+        if len(self.leaders) > _LEADERS:
+            del self.leaders[max(self.leaders)]
+
+    def apply(self, event: Event) -> None:
+        match event:
+            case WorkOrdered(job="try", candidate=int(number)) if self.current is None:
+                self.current = Tuning(number, event.brief["knobs"], event.brief["charged"])
+            case TrialsScored() if self.current:
+                trials = list(zip(event.points, event.objectives, strict=True))
+                if event.job == "try":
+                    self.current.trials += trials
+                else:
+                    self.current.confirmed = trials
+            case TuningEnded():
+                self.results[event.candidate] = event.child
+                self.current, self.ended = None, self.ended + 1
