@@ -21,6 +21,7 @@ from heuristry.tasks.catalogue import built_in
 
 TABLE = Path(routing.__file__).with_name("references.json")
 SCALE = 10**6  # Both solvers take integer distances.
+GLS = built_in("tsp-gls")(iterations=3000)
 LKH_RUNS = 10  # Fewer above 100 nodes.
 PYVRP_ITERATIONS_A_CUSTOMER = 40
 
@@ -31,7 +32,13 @@ def integer_lengths(cities):
 
 def tour(cities):
     runs = LKH_RUNS if len(cities) <= 100 else 2
-    return elkai.DistanceMatrix(integer_lengths(cities).tolist()).solve_tsp(runs=runs)[:-1]
+    found = elkai.DistanceMatrix(integer_lengths(cities).tolist()).solve_tsp(runs=runs)[:-1]
+    return min(found, searched(cities), key=lambda each: GLS.score(cities, each))
+
+
+def searched(cities):
+    """LKH now and then misses an optimum that guided local search finds."""
+    return GLS.solve(cities, lambda distances: distances)
 
 
 def routes(instance):

@@ -63,13 +63,24 @@ async def start(
     if name is not None:
         runs.require_free(Log(store, name))
     async with Team() as team:
-        opening = await _open_up(team.evaluator, plan, first)
-        async with _ready(team, store, plan.settings) as evaluator:
-            with contextlib.closing(_claim(store, name, opening.task)) as writer:
-                watch = functools.partial(watcher, writer.log.name)
-                commit = writer.commit(opening.events, opening.blobs)
-                watch(record := Record(commit), commit)
-                await team.drive(writer, record, opening.task, evaluator, [], watch)
+        return await begin(team, store, plan, name, first, watcher)
+
+
+async def begin(
+    team: Team,
+    store: Store,
+    plan: planning.Plan,
+    name: str | None,
+    first: Path | None,
+    watcher: Watcher,
+) -> tuple[str, Record]:
+    opening = await _open_up(team.evaluator, plan, first)
+    async with _ready(team, store, plan.settings) as evaluator:
+        with contextlib.closing(_claim(store, name, opening.task)) as writer:
+            watch = functools.partial(watcher, writer.log.name)
+            commit = writer.commit(opening.events, opening.blobs)
+            watch(record := Record(commit), commit)
+            await team.drive(writer, record, opening.task, evaluator, [], watch)
     return writer.log.name, record
 
 

@@ -212,13 +212,12 @@ def _model_settings(roles: Sequence[str], options: Options, endpoint: str) -> di
     return {"models": models, "given": given, "endpoint": endpoint if in_use else OPENAI_URL}
 
 
-def require_prices(settings: dict[str, Any]) -> None:
+def require_prices(settings: dict[str, Any], loss: str = "--max-cost cannot be kept") -> None:
     for model in settings["models"].values():
         if settings["max_cost"] is not None and model["input_price"] is None:
             raise InputError(
-                f"--max-cost cannot be kept, since {model['name']} has no known price. Give its "
-                "prices in USD a million tokens: --set model.input_price=X "
-                "--set model.output_price=Y."
+                f"{loss}, since {model['name']} has no known price. Set model.input_price and "
+                "model.output_price, in USD a million tokens."
             )
 
 

@@ -31,9 +31,13 @@ def load(log: Log) -> tuple[Record, str]:
     """The run's record, and the state that it is in."""
     was_live = has_writer(log)  # Asked first, or a run that ends meanwhile would seem interrupted.
     record = Record.of(log.commits())
+    return record, standing(log, record, was_live)
+
+
+def standing(log: Log, record: Record, was_live: bool = False) -> str:
     if record.stopped:
-        return record, record.stopped.state
-    return record, "running" if was_live or has_writer(log) else "interrupted"
+        return record.stopped.state
+    return "running" if was_live or has_writer(log) else "interrupted"
 
 
 class Follower:

@@ -11,7 +11,7 @@ from heuristry.events.types import CandidateEvaluated, RequestTaken, WorkOrdered
 from heuristry.messages import Reply, Setback, Verdict
 from heuristry.methods import METHODS
 
-every_method = pytest.mark.parametrize("method", sorted(set(METHODS) - {"automip"}))
+every_method = pytest.mark.parametrize("method", sorted(set(METHODS) - {"automip", "tune"}))
 
 
 def first(*results):

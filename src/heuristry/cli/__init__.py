@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from heuristry import __version__
-from heuristry.cli import inspecting, keeping, machine, scoring, searching, serving
+from heuristry.cli import inspecting, keeping, machine, scoring, searching, serving, studying
 from heuristry.errors import HeuristryError, InputError
 from heuristry.report.text import inert
 
@@ -18,7 +18,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # They would print local variables, such as a key.
 )
-for commands in searching, scoring, inspecting, keeping, serving, machine:
+for commands in searching, scoring, inspecting, studying, keeping, serving, machine:
     app.add_typer(commands.app)
 
 

@@ -3,13 +3,16 @@
 import json
 import logging
 import sys
+from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
 
 from heuristry.errors import InputError
 from heuristry.report.text import inert
+
+T = TypeVar("T")
 
 Run = Annotated[str, typer.Argument(metavar="RUN", help="The run's name.")]
 TaskName = Annotated[
@@ -65,6 +68,24 @@ def write(path: Path, content: bytes) -> None:
         path.write_bytes(content)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def until_signalled(work: Awaitable[T], cure: Callable[[], str | None]) -> T:
+    """Ctrl-C or SIGTERM cancels the work, and `cure` gives the command that goes on with it."""
+    import asyncio
+    import signal
+
+    async def watched() -> T:
+        task = asyncio.ensure_future(work)
+        for number in signal.SIGINT, signal.SIGTERM:
+            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+        return await task
+
+    try:
+        return asyncio.run(watched())
+    except asyncio.CancelledError:
+        print("Interrupted." + (f" Go on with: {cure()}" if cure() else ""), file=sys.stderr)
+        raise typer.Exit(130) from None
 
 
 class _Sentences(logging.Handler):

@@ -142,27 +142,15 @@ def _submit(
 def _search(
     search: "Callable[[Store, Progress], Awaitable[tuple[str, Record]]]", as_json: bool
 ) -> None:
-    import asyncio
-    import signal
-
     from heuristry.events.store import Store
     from heuristry.report import documents, terminal
     from heuristry.report.progress import Progress
 
-    async def until_signalled(store: Store, progress: Progress) -> "tuple[str, Record]":
-        task = asyncio.ensure_future(search(store, progress))
-        for number in signal.SIGINT, signal.SIGTERM:
-            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
-        return await task
-
     common.log_plainly()
-    try:
-        with Store() as store, Progress() as progress:
-            name, record = asyncio.run(until_signalled(store, progress))
-    except asyncio.CancelledError:
-        cure = f" Go on with: heuristry resume {progress.name}" if progress.name else ""
-        print(f"Interrupted.{cure}", file=sys.stderr)
-        raise typer.Exit(130) from None
+    with Store() as store, Progress() as progress:
+        name, record = common.until_signalled(
+            search(store, progress), lambda: progress.name and f"heuristry resume {progress.name}"
+        )
     assert record.stopped
     status = documents.status(name, record, record.stopped.state)
     if as_json:

@@ -1,5 +1,7 @@
 """A run's progress on standard error: a live panel in a terminal, and plain lines in a pipe."""
 
+import sys
+import time
 from typing import Self
 
 from rich.console import Console, Group, RenderableType
@@ -59,6 +61,20 @@ class Progress:
         )
         self._spinner.update(text=Text(last, style="dim", no_wrap=True, overflow="ellipsis"))
         return Group(Text(), bar, Text(_standing(record), style="bold"), self._spinner)
+
+
+class Ticker:
+    """For many runs at once: a line when one starts or stops, and now and then between."""
+
+    def __init__(self) -> None:
+        self._due: dict[str, float] = {}
+
+    def __call__(self, name: str, record: Record, commit: Commit) -> None:
+        if record.stopped or time.monotonic() >= self._due.get(name, 0):
+            self._due[name] = time.monotonic() + 60
+            tally = f"{record.state.budget.evaluations}/{record.state.settings['budget']}"
+            state = record.stopped.state if record.stopped else "running"
+            print(f"{name}: {state}, {tally}, {_standing(record)}", file=sys.stderr, flush=True)
 
 
 def _standing(record: Record) -> str:

@@ -151,12 +151,12 @@ def _explain(error: BaseException, code: str) -> str:
         text = "MemoryError: the program went past its memory limit"
     else:
         text = _steady(f"{type(error).__name__}: {error}").rstrip(".: ")
-    frames = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
-    lines = [line for file, line in frames if file == _FILENAME]
-    if (
-        not lines
-    ):  # It arose in a `solve` of the user's that runs in here, if in any code of theirs.
-        own = [(file, line) for file, line in frames if not file.startswith(_LIBRARIES)]
+    frames = list(traceback.walk_tb(error.__traceback__))
+    lines = [line for frame, line in frames if frame.f_code.co_filename == _FILENAME]
+    if not lines:  # It may have arisen in a `solve` of the user's that runs in here.
+        # Code that was sent by value has lost its file name, but its globals have not.
+        places = [(frame.f_globals.get("__file__", "<"), line) for frame, line in frames]
+        own = [(file, line) for file, line in places if not file.startswith(_LIBRARIES)]
         return f"{text}, in {own[-1][0].rpartition('/')[2]}, line {own[-1][1]}" if own else text
     statements = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.stmt)]
     around = [node for node in statements if node.lineno <= lines[-1] <= (node.end_lineno or 0)]

@@ -1,0 +1,64 @@
+"""What a study's finished runs show."""
+
+import itertools
+import statistics
+from collections.abc import Sequence
+
+from heuristry.events.log import Log
+from heuristry.events.store import Store
+from heuristry.report.documents import Document
+from heuristry.study import comparison, measures, outcomes
+from heuristry.study.grid import Cell, Study
+
+
+async def of_task(store: Store, study: Study, cells: Sequence[Cell]) -> Document:
+    """A comparison of one task's runs, with each group's AHI and MRGI, and each arm's ICE."""
+    found = await outcomes.gather([Log(store, cell.name) for cell in cells], cells[0].task.sizes)
+    groups: dict[str, list[outcomes.Outcome]] = {}
+    firsts: dict[str, Cell] = {}
+    for cell, outcome in zip(cells, found, strict=True):
+        name = ", ".join(filter(None, [cell.arm, cell.model]))
+        groups.setdefault(name, []).append(outcome)
+        firsts.setdefault(name, cell)
+    document = comparison.compare(groups)
+    pairs = list(zip(firsts.values(), document["groups"], strict=True))
+    gaps = {(cell.arm, cell.model): _mean_gap(group) for cell, group in pairs}
+    for cell, group in pairs:
+        method, own = cell.plan.method, gaps[cell.arm, cell.model]
+        anatomy = method.anatomy(method.settings(**cell.plan.settings["method"]))
+        rivals = [gaps.get((arm, cell.model)) for arm in study.methods if arm != cell.arm]
+        group["ahi"] = None if cell.after else measures.ahi(anatomy, group["model_calls"])
+        group["mrgi_percent"] = own and measures.mrgi(own, [gap for gap in rivals if gap])
+    return document | {"ice": _ice(study, gaps)}
+
+
+def _mean_gap(group: Document) -> float | None:
+    gaps = [each["gap_percent"] for each in group["sets"]]
+    return statistics.mean(gap["mean"] for gap in gaps) if gaps and all(gaps) else None
+
+
+def _ice(study: Study, gaps: dict[tuple[str, str | None], float | None]) -> list[Document]:
+    """For each arm that has a gap with every model. The first model is the base."""
+    scored = [model for model in study.models if model.scores]
+    capabilities = [measures.capability(model.scores, scored[0].scores) for model in scored]
+    if len(set(capabilities)) < 2:
+        return []
+    series = {}
+    for arm, _ in gaps:
+        known = [gap for model in scored if (gap := gaps.get((arm, model.name))) is not None]
+        if len(known) == len(scored):
+            series[arm] = known
+    draws = {arm: measures.ice_draws(capabilities, known) for arm, known in series.items()}
+    chances = {(a, b): (draws[a] > draws[b]).mean() for a, b in itertools.permutations(draws, 2)}
+    return [
+        {
+            "arm": arm,
+            "slope": {
+                "mean": measures.ice(capabilities, known),
+                "low": float(sorted(draws[arm])[measures.DRAWS // 40]),
+                "high": float(sorted(draws[arm])[-measures.DRAWS // 40]),
+            },
+            "chance_above": {b: float(chance) for (a, b), chance in chances.items() if a == arm},
+        }
+        for arm, known in series.items()
+    ]

@@ -1,0 +1,153 @@
+"""A study file, and the runs that it asks for."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from heuristry import planning
+from heuristry.errors import InputError
+from heuristry.methods import METHODS, limits
+from heuristry.options import Options, configured, flatten, read_text, require_known, section
+from heuristry.tasks.spec import BUILT_IN
+
+MOST_RUNS = 10_000
+TOKENS_IN, TOKENS_OUT = 2500, 1500  # A call, for estimates.
+
+_BY_NAME = BeforeValidator(lambda entry: {"name": entry} if isinstance(entry, str) else entry)
+
+
+class TaskEntry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str
+    sizes: tuple[Annotated[int, Field(ge=2)], ...] = ()
+
+
+class ModelEntry(BaseModel):
+    """Any other key is one of the `model.*` settings."""
+
+    model_config = ConfigDict(frozen=True, extra="allow", allow_inf_nan=False)
+
+    name: str
+    scores: dict[str, Annotated[float, Field(gt=0)]] = {}
+
+
+class Study(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    name: str = Field(min_length=1)
+    tasks: list[Annotated[TaskEntry, _BY_NAME]] = Field(min_length=1)
+    methods: list[str] = []
+    models: list[Annotated[ModelEntry, _BY_NAME]] = []
+    seeds: list[int] = Field([0], min_length=1)
+    settings: dict[str, Any] = {}
+    variants: dict[str, dict[str, Any]] = {}
+    tune_winners: int = Field(0, ge=0, le=10**6)
+    max_cost: float | None = Field(None, ge=0)
+    parallel: int = Field(4, ge=1, le=100)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One run. `arm` is its method, or variant. With `after`, it tunes that run's winner."""
+
+    name: str
+    task: TaskEntry
+    arm: str
+    model: str | None
+    options: Options
+    plan: planning.Plan
+    after: str | None = None
+
+    def estimate(self) -> tuple[float, float]:
+        """Its model calls, and their cost."""
+        method, settings = self.plan.method, self.plan.settings
+        anatomy = method.anatomy(method.settings(**settings["method"]))
+        calls = settings["budget"] * anatomy.calls_per_candidate
+        costs = [limits.cost(m, TOKENS_IN, TOKENS_OUT) or 0 for m in settings["models"].values()]
+        return calls, calls * sum(costs) / max(1, len(costs))
+
+
+def read(path: Path, max_cost: float | None) -> tuple[Study, list[Cell]]:
+    """All runs of one seed come before those of the next, so a study cut short is still fair."""
+    try:
+        given = {"name": path.stem} | tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from error
+    study = configured(Study, given | ({} if max_cost is None else {"max_cost": max_cost}), "")
+    arms = _arms(study)
+    if len(study.seeds) * len(study.tasks) * len(arms) * len(study.models or [0]) > MOST_RUNS:
+        raise InputError(f"{path} asks for more than the limit of {MOST_RUNS:,} runs.")
+    if len({frozenset(model.scores) for model in study.models}) > 1:
+        raise InputError("Every model needs `scores` on the same benchmarks, or none may have any.")
+    cells = [
+        cell
+        for seed in study.seeds
+        for task in study.tasks
+        for arm, options in arms.items()
+        for cell in _cells(study, path.parent, task, arm, options | {"seed": seed})
+    ]
+    seen: set[str] = set()
+    for cell in cells:
+        if cell.name in seen:
+            raise InputError(f"Two runs would be named {cell.name}. Is something listed twice?")
+        seen.add(cell.name)
+    return study, cells
+
+
+def _arms(study: Study) -> dict[str, Options]:
+    """A setting such as `pathwise.steps` is for that method. A variant with none is for each."""
+    given = flatten(study.settings)
+
+    def plain(method: str) -> Options:
+        shared = {key: v for key, v in given.items() if key.rpartition(".")[0] not in METHODS}
+        own = {f"method.{key}": value for key, value in section(given, f"{method}.").items()}
+        return shared | own | {"method.name": method}
+
+    arms = {method: plain(method) for method in study.methods}
+    for name, changes in ((name, flatten(each)) for name, each in study.variants.items()):
+        if "method.name" in changes:
+            arms[name] = plain(str(changes["method.name"])) | changes
+        else:
+            arms |= {f"{method}+{name}": arms[method] | changes for method in study.methods}
+    if not arms:
+        raise InputError('The study has no method. Add, say: methods = ["sample", "simpleevol"]')
+    require_known((options["method.name"] for options in arms.values()), METHODS, "method")
+    for key in "seed", "max_cost", "model.name":
+        if any(key in options for options in arms.values()):
+            raise InputError(f"In a study, {key} is no setting: use seeds, max_cost and models.")
+    return arms
+
+
+def _cells(study: Study, folder: Path, task: TaskEntry, arm: str, options: Options) -> list[Cell]:
+    place = task.name if task.name in BUILT_IN or not (folder / task.name).exists() else None
+    if paths := options.get("instances"):
+        listed = paths if isinstance(paths, list) else [paths]
+        options = options | {"instances": [folder / str(each) for each in listed]}
+
+    def cell(arm: str, model: str | None, options: Options, after: str | None = None) -> Cell:
+        parts = study.name, Path(task.name).stem, arm, model, f"s{options['seed']}"
+        name = ".".join(re.sub(r"[^\w+-]+", "-", part).strip("-") for part in parts if part)
+        plan = planning.plan(place or str(folder / task.name), options)
+        planning.require_prices(plan.settings | {"max_cost": 0}, "A study's cost cannot be capped")
+        return Cell(name, task, arm, model, options, plan, after)
+
+    unaided = {k: v for k, v in options.items() if not k.startswith(("model.", "roles.", "tune"))}
+    if options["method.name"] == "tune":
+        return [cell(arm, None, unaided)]
+    if not study.models:
+        raise InputError('The study has no model. Add, say: models = ["local"]')
+    cells = []
+    for model in study.models:
+        own = flatten({"model": model.model_dump(exclude={"scores"})})
+        cells.append(search := cell(arm, model.name, options | own))
+        if study.tune_winners:
+            kept = ("task.", "instances", "seed", "sandbox", "dask")
+            tuning = {key: value for key, value in options.items() if key.startswith(kept)}
+            tuning |= {"method.name": "tune", "budget": study.tune_winners}
+            cells.append(cell(f"{arm}+tuned", model.name, tuning, search.name))
+    return cells

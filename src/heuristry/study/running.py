@@ -1,0 +1,140 @@
+"""Doing a study's runs, several at once, within one cap on their cost."""
+
+import asyncio
+import contextlib
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from heuristry import launching, planning
+from heuristry.actors.team import Team
+from heuristry.errors import InputError
+from heuristry.events.log import Log
+from heuristry.events.store import Store
+from heuristry.events.writer import Writer
+from heuristry.methods import limits
+from heuristry.projections.state import Record
+from heuristry.study.grid import Cell, Study
+
+
+class Runner:
+    """`records` holds each run that exists. A run at work holds a grant from the study's cap."""
+
+    def __init__(self, store: Store, study: Study, cells: Sequence[Cell]) -> None:
+        self._store, self._study, self._cells = store, study, cells
+        logs = (Log(store, cell.name) for cell in cells)
+        self.records = {log.name: Record.of(log.commits()) for log in logs if log.exists()}
+        self._grants: dict[str, float] = {}
+
+    def spent(self, name: str) -> float:
+        budget = record.state.budget if (record := self.records.get(name)) else None
+        return budget.cost_usd + budget.doubtful_usd if budget else 0.0
+
+    def is_done(self, cell: Cell) -> bool:
+        """A run that the cap has stopped is not, nor is one whose budget has been raised."""
+        if (record := self.records.get(cell.name)) is None:
+            parent = self.records.get(cell.after or "")
+            return bool(parent and _is_over(parent) and parent.state.best.id is None)
+        is_stuck = record.stopped and record.stopped.reason == cell.plan.method.stuck
+        has_budget = record.state.settings["budget"] >= cell.plan.settings["budget"]
+        return bool(is_stuck or (_is_over(record) and has_budget))
+
+    async def run(self, watcher: launching.Watcher) -> None:
+        async with Team() as team:
+            await self._check(team)
+            waiting = [cell for cell in self._cells if not self.is_done(cell)]
+            for cell in waiting:
+                planning.require_keys(cell.plan.settings)
+            models = [model for cell in waiting for model in cell.plan.settings["models"].values()]
+            async with team.models.ready(models):
+                await self._in_lanes(team, [cell for cell in waiting if not cell.after], watcher)
+                # A share of the cap may have stopped a run that all that is left would not.
+                for cell in waiting:
+                    if self._is_capped(cell):
+                        await self._advance(team, cell, 1, watcher)
+            done = {cell.name for cell in self._cells if self.is_done(cell)}
+            tunings = [cell for cell in waiting if cell.after in done and cell.name not in done]
+            await self._in_lanes(team, tunings, watcher)
+
+    async def _check(self, team: Team) -> None:
+        """Before any call: every task must load, and every stored run must be this study's."""
+        described: dict[str, dict[str, Any]] = {}
+        for cell in self._cells:
+            if (key := cell.plan.task.key) not in described:
+                task = await team.evaluator.completed(cell.plan.task)
+                described[key] = await team.evaluator.describe(task)
+            if record := self.records.get(cell.name):
+                wanted = cell.plan.started(described[key]).settings
+                if changed := _changed(record.state.settings, wanted):
+                    raise InputError(
+                        f"Run {cell.name} exists, with other {changed} settings than the study "
+                        "now gives. Give the study another name, or remove the run."
+                    )
+
+    async def _in_lanes(self, team: Team, cells: list[Cell], watcher: launching.Watcher) -> None:
+        async def lane() -> None:
+            while cells:
+                sharers = min(len(cells), self._study.parallel - len(self._grants))
+                await self._advance(team, cells.pop(0), sharers, watcher)
+
+        try:
+            async with asyncio.TaskGroup() as lanes:
+                for _ in range(self._study.parallel):
+                    lanes.create_task(lane())
+        except ExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+
+    async def _advance(self, team: Team, cell: Cell, sharers: int, seen: launching.Watcher) -> None:
+        limit: dict[str, Any] = {}
+        if (cap := self._study.max_cost) is not None:
+            names = self.records.keys() | self._grants.keys()
+            free = cap - sum(max(self.spent(n), self._grants.get(n, 0)) for n in names)
+            limit["max_cost"] = self.spent(cell.name) + max(0, free) / sharers
+        self._grants[cell.name] = limit.get("max_cost", 0)
+        try:
+            if cell.name in self.records:
+                await self._resume(team, cell, limit, seen)
+            else:
+                await self._start(team, cell, limit, seen)
+        finally:
+            del self._grants[cell.name]
+
+    async def _start(
+        self, team: Team, cell: Cell, limit: dict[str, Any], watcher: launching.Watcher
+    ) -> None:
+        plan = planning.Plan(cell.plan.task, cell.plan.method, cell.plan.settings | limit)
+        with tempfile.TemporaryDirectory() as folder:
+            winner = Path(folder, "winner") if cell.after else None
+            if winner and cell.after:
+                state = self.records[cell.after].state
+                winner.write_text(state.code_of(state.best.id), encoding="utf-8")
+            started = await launching.begin(team, self._store, plan, cell.name, winner, watcher)
+        self.records[cell.name] = started[1]
+
+    async def _resume(
+        self, team: Team, cell: Cell, limit: dict[str, Any], watcher: launching.Watcher
+    ) -> None:
+        amendable = "budget", "max_time", "sandbox", "dask", "model.", "roles."
+        options = {key: value for key, value in cell.options.items() if key.startswith(amendable)}
+        with contextlib.closing(Writer(Log(self._store, cell.name))) as writer:
+            record = self.records[cell.name] = Record.of(writer.log.commits())
+            await launching.go_on(team, writer, record, options | limit, watcher, "refuse")
+
+    def _is_capped(self, cell: Cell) -> bool:
+        stopped = record.stopped if (record := self.records.get(cell.name)) else None
+        return bool(stopped and stopped.state == "finished" and not self.is_done(cell))
+
+
+def _is_over(record: Record) -> bool:
+    is_finished = record.stopped and record.stopped.state == "finished"
+    return bool(is_finished and limits.reached(record.state, record.elapsed))
+
+
+def _changed(old: dict[str, Any], new: dict[str, Any]) -> str | None:
+    def sampling(settings: dict[str, Any]) -> list[Any]:
+        keys = "name", "temperature", "reasoning_effort"
+        return [model[key] for model in settings["models"].values() for key in keys]
+
+    differing = [key for key in ("method", "task", "tune") if old[key] != new[key]]
+    return next(iter(differing), "model" if sampling(old) != sampling(new) else None)
