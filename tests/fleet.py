@@ -30,7 +30,7 @@ SMALL = {"task.iterations": 2, "task.size": 10, "task.count": 1}
 SMALL_MIP = {"task.root_time": 1e-6, "method.stop_at_optimum": False}
 
 
-def search(model, method="simpleevol", **more):
+def search(model, method="simpleevol", /, **more):
     """A task and its options."""
     task, small = (model_file(), SMALL_MIP) if method == "automip" else ("tsp-aco", SMALL)
     given = {"method": method, "model": "scripted", "model.base_url": model.url, "budget": 10}

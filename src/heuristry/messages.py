@@ -35,7 +35,8 @@ class Reply:
 class Trial:
     """One request to score a heuristic, on the split's first `count` instances.
 
-    `seconds` replaces the task's time limit. `detailed` asks for a row for each instance.
+    `seconds` replaces the task's time limit. `detailed` asks for a row for each instance, and
+    `sketched` for a drawing in each row.
     """
 
     code: str
@@ -44,6 +45,7 @@ class Trial:
     count: int | None = None
     seconds: float | None = None
     detailed: bool = False
+    sketched: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import difflib
 import itertools
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from heuristry.errors import InputError
@@ -12,7 +12,7 @@ from heuristry.events.codec import GENESIS
 from heuristry.events.lease import has_writer
 from heuristry.events.log import Log, run_names
 from heuristry.events.store import Store
-from heuristry.events.types import Commit, WorkOrdered, WorkSettled
+from heuristry.events.types import Commit, Event, WorkOrdered, WorkSettled
 from heuristry.projections.state import Record
 
 POLL_SECONDS = 0.1
@@ -78,13 +78,18 @@ def until(log: Log, commit: int | None) -> Record:
 
 def exchanges(log: Log, key: str) -> list[dict[str, Any]]:
     """Each attempt at one order to a model, with its exact prompt and reply."""
+    events = (event for commit in log.commits() for event in commit.events)
+    return exchanges_in(log, (event for event in events if getattr(event, "key", None) == key))
+
+
+def exchanges_in(log: Log, events: Iterable[Event]) -> list[dict[str, Any]]:
     found: list[dict[str, Any]] = []
-    for event in (event for commit in log.commits() for event in commit.events):
-        if isinstance(event, WorkOrdered) and event.key == key and event.prompt:
-            asked = {"key": key, "attempt": event.attempt, "model": event.model}
+    for event in events:
+        if isinstance(event, WorkOrdered) and event.prompt:
+            asked = {"key": event.key, "attempt": event.attempt, "model": event.model}
             awaited = dict.fromkeys(["outcome", "reason", "reply"])
             found.append(asked | {"prompt": log.blob(event.prompt).decode()} | awaited)
-        elif isinstance(event, WorkSettled) and event.key == key and found:
+        elif isinstance(event, WorkSettled) and found:
             reply = event.reply and log.blob(event.reply).decode(errors="replace")
             found[-1] |= {"outcome": event.outcome, "reason": event.reason, "reply": reply}
     return found

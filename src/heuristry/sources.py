@@ -62,6 +62,11 @@ def settings_file(task: str) -> Path | None:
     return file if task not in BUILT_IN and file.is_file() else None
 
 
+def is_confined() -> bool:
+    """Whether to use the sandbox for a stored run's code. The run's own setting has no say."""
+    return os.environ.get("HEURISTRY_SANDBOX") != "off"
+
+
 def stored(source: Source, state: State, confined: bool, trusted: bool) -> TaskSpec:
     """A run's task, from the run alone."""
     require_trust(state, trusted)

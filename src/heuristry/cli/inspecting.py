@@ -190,3 +190,25 @@ def best(
         terminal.source(found.code, state.task["language"])
     else:
         sys.stdout.buffer.write(found.code.encode())
+
+
+@app.command(epilog="Example: heuristry report tsp-aco-1 --output run.html")
+def report(
+    name: common.Run,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="[default: RUN.html]")
+    ] = None,
+    as_json: common.Json = False,
+) -> None:
+    """Write a run as one page, which opens offline."""
+    from heuristry import runs
+    from heuristry.events.store import Store
+    from heuristry.pages.views import View
+
+    with Store() as store:
+        page = View(runs.existing(store, name)).file()
+    common.write(file := output or Path(f"{name}.html"), page.encode())
+    if as_json:
+        common.print_json({"file": str(file)})
+    else:
+        print(f"Wrote {file}.")

@@ -1,7 +1,6 @@
 """Commands that audit, copy, move and remove runs."""
 
 import contextlib
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -25,7 +24,7 @@ def audit(
     """Check a run's integrity, invariants and conformance, and if asked, its scores."""
     import asyncio
 
-    from heuristry import runs
+    from heuristry import runs, sources
     from heuristry.audit import auditor
     from heuristry.audit.archive import Archive
     from heuristry.events.log import Source
@@ -39,9 +38,8 @@ def audit(
         else:
             source = log = runs.existing(stack.enter_context(Store()), name)
             trust_task |= log.provenance().trusted
-        confined = os.environ.get("HEURISTRY_SANDBOX") != "off"
         report = asyncio.run(
-            auditor.audit(source, head and head.lower(), rerun, trust_task, confined)
+            auditor.audit(source, head and head.lower(), rerun, trust_task, sources.is_confined())
         )
     if as_json:
         common.print_json(report)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
+Output = Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page too.")]
 
 
 @app.command(epilog="Example: heuristry compare tsp-aco-1 tsp-aco-2 --size 50 --size 100")
@@ -29,6 +30,7 @@ def compare(
         float | None,
         typer.Option(metavar="OBJECTIVE", help="Count evaluations to this. [default: baseline]"),
     ] = None,
+    output: Output = None,
     as_csv: Csv = False,
     as_json: common.Json = False,
 ) -> None:
@@ -44,6 +46,7 @@ def compare(
         found = asyncio.run(outcomes.gather(logs, size or ()))
     document = comparison.compare(comparison.grouped(found), target)
     _present([document], document if as_json else None, as_csv)
+    _write_page(output, "Comparison", [document])
 
 
 @app.command(epilog="Example: heuristry study examples/studies/local.toml")
@@ -53,6 +56,7 @@ def study(
         float | None, typer.Option(metavar="USD", help="A hard cap on the whole study.")
     ] = None,
     estimate: Annotated[bool, typer.Option("--estimate", help="Only estimate the cost.")] = False,
+    output: Output = None,
     as_csv: Csv = False,
     as_json: common.Json = False,
 ) -> None:
@@ -82,6 +86,7 @@ def study(
     spent = sum(map(runner.spent, runner.records))
     whole = {"name": design.name, "estimate": forecast, "cost_usd": spent, "unfinished": left}
     _present(found, whole | {"tasks": found} if as_json else None, as_csv)
+    _write_page(output, f"Study: {design.name}", found)
     if left:
         stopped = record.stopped if (record := runner.records.get(left[0])) else None
         raise HeuristryError(
@@ -102,6 +107,13 @@ def _forecast(design: "Study", cells: "list[Cell]", to_stdout: bool) -> "Documen
         file=sys.stdout if to_stdout else sys.stderr,
     )
     return {"runs": len(cells), "model_calls": round(calls), "cost_usd": cost}
+
+
+def _write_page(file: Path | None, title: str, comparisons: "list[Document]") -> None:
+    if file:
+        from heuristry.pages import overviews
+
+        common.write(file, overviews.comparisons(title, comparisons).encode())
 
 
 def _present(comparisons: "list[Document]", json: "Document | None", as_csv: bool) -> None:

@@ -13,7 +13,6 @@ from heuristry.projections.state import Record, State
 from heuristry.report import lineage, verdicts
 from heuristry.report.documents import Document
 from heuristry.report.text import (
-    against,
     cast,
     dollars,
     inert,
@@ -88,35 +87,14 @@ def summary(record: Record, status: Document) -> None:
     say()
     if status["best"] is None:
         say(f"There is no valid result. `heuristry log {name}` shows what happened.")
-    elif record.state.best.is_mip:
-        _story(record.state)
-        say(f"Get the solution: heuristry best {name} --solution best.sol")
-        say(f"Get the program that found it: heuristry best {name} > best.py")
     else:
-        table(*verdicts.scores(record.state.task, status))
-        say()
-        for sentence in verdicts.sentences(record.state.task, status):
-            say(sentence)
+        table(*verdicts.scores(record.state, status))
+        say("\n".join(["", *verdicts.sentences(record.state.task, status)]))
+        if record.state.best.is_mip:
+            say(f"Get the solution: heuristry best {name} --solution best.sol")
         say(f"Get the code: heuristry best {name} > best.py")
     if state not in ("finished", "running", "queued"):
         say(f"Go on with: heuristry resume {name}")
-
-
-def _story(state: State) -> None:
-    """The experiments of a MIP run that moved the incumbent."""
-    rows = []
-    for node in state.graph.pick(sorted(state.tree.improvers & state.graph.candidates.keys())):
-        how = f"{node.edge.kind} from #{node.edge.parents[0]}" if node.edge else "root"
-        objective = state.best.objective if node.id == state.best.id else node.objective
-        rows.append([f"#{node.id}", how, number(objective), line(node.description, 70)])
-    table(["experiment", "edge", "objective", "idea"], rows)
-    best = state.best
-    assert best.objective is not None
-    say(f"\nThe best verified objective is {number(best.objective)}.")
-    if best.baseline is not None:
-        say(
-            f"It is {against(best.objective, best.baseline, best.maximise)} the plain solver run's."
-        )
 
 
 def candidate(state: State, found: Candidate) -> None:

@@ -11,6 +11,8 @@ from heuristry.projections.state import Record
 
 
 class Standing(NamedTuple):
+    """`evaluations` leaves out the heuristics that still await their verdict."""
+
     commit: int
     evaluations: int
     seconds: float
@@ -48,7 +50,9 @@ def trace(commits: Iterable[types.Commit]) -> Timeline:
         was_started = bool(record.resumed_at)
         if commit is not commits[0]:
             record.fold(commit)
-        so_far = spent.evaluations, commit.elapsed, spent.cost_usd, best.id, best.objective
+        waiting = sum(each.origin == "model" for each in record.state.graph.unscored.values())
+        evaluations = spent.evaluations - (0 if best.is_mip else waiting)
+        so_far = evaluations, commit.elapsed, spent.cost_usd, best.id, best.objective
         timeline.standings.append(Standing(commit.number, *so_far))
         for event in commit.events:
             if isinstance(event, types.RunResumed) and was_started:

@@ -1,13 +1,17 @@
-"""How a run's best heuristic stands against the baseline, as a table and in words."""
+"""How a run's best stands against the baseline, as a table and in words."""
 
 from collections.abc import Iterator
 
+from heuristry.projections.state import State
 from heuristry.report.documents import Document
 from heuristry.report.text import against, held_out_names, line, number, percent
 
 
-def scores(task: Document, status: Document) -> tuple[list[str], list[list[str]]]:
+def scores(state: State, status: Document) -> tuple[list[str], list[list[str]]]:
     """Headings, and a row each for the best and the baseline."""
+    if state.best.is_mip:
+        return _story(state)
+    task = state.task
     counts = {split: about["count"] for split, about in task["instances"].items()}
     columns = {f"training ({counts['train']})": (status["best"]["objective"], status["baseline"])}
     if fresh := status["fresh_seeds"]:
@@ -20,7 +24,23 @@ def scores(task: Document, status: Document) -> tuple[list[str], list[list[str]]
     return [task["objective"], *columns], rows
 
 
+def _story(state: State) -> tuple[list[str], list[list[str]]]:
+    """The experiments of a MIP run that moved the incumbent."""
+    rows = []
+    for node in state.graph.pick(sorted(state.tree.improvers & state.graph.candidates.keys())):
+        how = f"{node.edge.kind} from #{node.edge.parents[0]}" if node.edge else "root"
+        objective = state.best.objective if node.id == state.best.id else node.objective
+        rows.append([f"#{node.id}", how, number(objective), line(node.description, 70)])
+    return ["experiment", "edge", "objective", "idea"], rows
+
+
 def sentences(task: Document, status: Document) -> Iterator[str]:
+    if task["kind"] == "mip":
+        objective, root = status["best"]["objective"], status["baseline"]
+        yield f"The best verified objective is {number(objective)}."
+        if root is not None:
+            yield f"It is {against(objective, root, task['maximise'])} the plain solver run's."
+        return
     unseen = status["held_out"]
     where, ours, theirs = "training", status["best"]["objective"], status["baseline"]
     if task["instances"]["train"]["names"]:

@@ -9,7 +9,7 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.responses import HTMLResponse, JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from heuristry import __version__, runs
@@ -18,6 +18,8 @@ from heuristry.events import queue
 from heuristry.events.lease import has_writer
 from heuristry.events.log import Log, run_names
 from heuristry.events.store import Store
+from heuristry.pages import overviews
+from heuristry.pages.views import View, version_of
 from heuristry.report import documents
 
 
@@ -34,14 +36,32 @@ def application(store: Store, serving: Collection[str], stopping: asyncio.Event)
         counts = {"serving": len(serving), "in_queue": len(queue.names(store))}
         return JSONResponse({"status": "ok", "version": __version__, **counts})
 
-    def all_runs(request: Request) -> Response:
+    def statuses() -> list[documents.Document]:
         found = []
         for name in run_names(store):
             try:
                 found.append(status_of(name))
             except (DamagedLogError, InputError) as error:
                 found.append({"name": name, "state": "failed", "reason": str(error)})
-        return JSONResponse(found)
+        return found
+
+    @functools.lru_cache(maxsize=4)
+    def view_at(name: str, version: str) -> View:
+        return View(Log(store, name))
+
+    def view_of(request: Request) -> View:
+        status = status_of(request.path_params["name"])
+        return view_at(status["name"], version_of(status))
+
+    def view_data(request: Request) -> Response:
+        status = status_of(request.path_params["name"])
+        if request.query_params.get("seen") == version_of(status):
+            return Response(status_code=204)
+        data = view_of(request).data(thorough=status["state"] not in ("running", "queued"))
+        return Response(json.dumps(data), media_type="application/json")
+
+    def view_details(request: Request) -> Response:
+        return HTMLResponse(view_of(request).details(request.path_params["number"]))
 
     def one_run(request: Request) -> Response:
         return JSONResponse(status_of(request.path_params["name"]))
@@ -55,9 +75,13 @@ def application(store: Store, serving: Collection[str], stopping: asyncio.Event)
     return Starlette(
         routes=[
             Route("/health", health),
-            Route("/runs", all_runs),
+            Route("/runs", lambda request: JSONResponse(statuses())),
             Route("/runs/{name}", one_run),
             Route("/runs/{name}/events", events),
+            Route("/", lambda request: HTMLResponse(overviews.dashboard(statuses()))),
+            Route("/view/{name}", lambda request: HTMLResponse(view_of(request).live())),
+            Route("/view/{name}/data", view_data),
+            Route("/view/{name}/{number:int}", view_details),
         ],
         # A foreign page can point its own host name at loopback, but cannot change this header.
         middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost"])],

@@ -1,7 +1,6 @@
 """What each run came to, in the terms in which runs are compared."""
 
 import contextlib
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -94,8 +93,7 @@ def _closing(record: Record) -> dict[str, tuple[Verdict, Verdict]]:
 async def _at(
     sizes: Sequence[int], evaluator: Evaluator, log: Log, state: State
 ) -> dict[str, tuple[Verdict, Verdict]]:
-    confined = os.environ.get("HEURISTRY_SANDBOX") != "off"
-    task = sources.stored(log, state, confined, log.provenance().trusted)
+    task = sources.stored(log, state, sources.is_confined(), log.provenance().trusted)
     scores = {}
     for size in sizes if state.best.id is not None else ():
         sized = replace(task, settings={**task.settings, "size": size})

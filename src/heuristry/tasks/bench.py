@@ -16,6 +16,7 @@ from heuristry.sandbox.host import CandidateError, Guest, Sandbox
 from heuristry.sandbox.wire import InvalidAnswerError
 from heuristry.tasks.digests import digest
 from heuristry.tasks.shards import Scores, Terms
+from heuristry.tasks.sketches import sketch
 from heuristry.tasks.spec import SPLITS
 from heuristry.tasks.task import Heuristic, Task
 
@@ -95,6 +96,7 @@ class Bench:
                 {
                     "name": _name(instances[number]) or f"{trial.split}-{number + 1}",
                     "solution": _plain(task.present(instances[number], solution)),
+                    "sketch": sketch(instances[number], solution) if trial.sketched else None,
                 }
                 for number, solution in zip(numbers, solutions, strict=True)
             ]
