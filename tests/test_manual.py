@@ -1,0 +1,78 @@
+"""The manual's examples, word for word, outside the checkout."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+from scripted import fenced
+
+from heuristry.cli import app
+from heuristry.study import grid
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = typer.main.get_command(app).commands
+
+
+def blocks(page, kinds="console|python"):
+    return re.findall(rf"```({kinds})\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+def parse(example):
+    _, name, *arguments = shlex.split(re.split(r" [>&] ?", example)[0], comments=True)
+    COMMANDS[name].make_context(name, arguments)
+
+
+@pytest.mark.parametrize(
+    ("page", "last"),
+    [("own-problems", "finished 3\n"), ("audit", "Forked"), ("reports", "Wrote run.html")],
+)
+def test_a_page_works_as_written(page, last, model, tmp_path, monkeypatch):
+    model.script = lambda request: fenced(
+        f"def priority(p, d, w, t):\n    return w / p ** {request['seed'] % 3}\n"
+    )
+    monkeypatch.setenv("HEURISTRY_MODEL", "scripted")
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}")
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    for kind, text in blocks(ROOT / f"docs/{page}.md"):
+        command = ["sh", "-ec", text] if kind == "console" else [sys.executable, "-c", text]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+    assert last in done.stdout
+
+
+def test_every_command_in_the_manual_parses():
+    lines = [line for page in PAGES for _, text in blocks(page) for line in text.splitlines()]
+    examples = [line for line in lines if line.startswith("heuristry ")]
+    assert len(examples) > 20
+    for example in examples:
+        parse(example)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_commands_help_has_an_example_that_parses(name):
+    example = COMMANDS[name].epilog.removeprefix("Example: ")
+    assert example.startswith(f"heuristry {name}")
+    parse(example)
+
+
+def test_the_study_file_plans(tmp_path):
+    ((_, text),) = blocks(ROOT / "docs/studies.md", "toml")
+    (tmp_path / "study.toml").write_text(text)
+    assert len(grid.read(tmp_path / "study.toml", None)[1]) == 24
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
