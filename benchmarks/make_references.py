@@ -16,8 +16,8 @@ import numpy as np
 import pyvrp
 from pyvrp.stop import MaxIterations
 
-from heuristry.tasks import routing
-from heuristry.tasks.catalogue import built_in
+from heuristry.tasks.builtin import routing
+from heuristry.tasks.builtin.catalogue import built_in
 
 TABLE = Path(routing.__file__).with_name("references.json")
 SCALE = 10**6  # Both solvers take integer distances.

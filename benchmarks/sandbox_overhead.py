@@ -11,7 +11,8 @@ import numpy as np
 from heuristry import planning
 from heuristry.messages import Trial
 from heuristry.sandbox.host import Sandbox
-from heuristry.tasks.catalogue import built_in
+from heuristry.tasks.builtin.catalogue import built_in
+from heuristry.tasks.task import interface
 from heuristry.tasks.worker import bench_for
 
 REPEATS = 7
@@ -46,7 +47,7 @@ class Unconfined:
 
 def plain(task, code):
     exec(code, namespace := {"np": np})
-    function, instances = namespace[task.interface()[0]], task.instances("train")
+    function, instances = namespace[interface(task)[0]], task.instances("train")
     return lambda: [
         task.score(each, task.solve(each, Unconfined(task.adapter()(function))))
         for each in instances

@@ -40,7 +40,7 @@ class Run:
     def best(self) -> Document | None:
         """The best candidate, with its `code` and `objective`, if any is valid."""
         state = self._load()[0].state
-        found = state.graph.candidates.get(state.best.id) if state.best.id is not None else None
+        found = state.best_candidate
         return documents.summary(state, found) if found else None
 
     def candidates(self) -> list[Document]:

@@ -13,7 +13,7 @@ from heuristry.events.log import run_names
 from heuristry.events.server import binary
 from heuristry.events.store import Store
 from heuristry.llm import local
-from heuristry.tasks.catalogue import built_in
+from heuristry.tasks.builtin.catalogue import built_in
 
 Level = Literal["ok", "warning", "failed"]
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from heuristry import planning, runs, sources
+from heuristry import planning, runs, sources, stored_tasks
 from heuristry.actors.team import Team
 from heuristry.audit import rerun
 from heuristry.errors import FencedError, InputError
@@ -122,13 +122,13 @@ async def go_on(
 ) -> None:
     log, state = writer.log, record.state
     foreign, trusted = log.provenance()
-    sources.require_trust(state, trusted)
+    stored_tasks.require_trust(state, trusted)
     changes = planning.resumption(state, options, is_foreign=0 < foreign >= record.resumed_at)
     settings = state.settings | changes
     planning.require_keys(settings)
-    task = sources.stored(log, state, settings["sandbox"] == "on", trusted)
+    task = stored_tasks.load(log, state, settings["sandbox"] == "on", trusted)
     revisions: list[Event] = [RunAmended(changes)] if changes else []
-    edited = [] if foreign or edits == "ignore" else sources.edited(task)
+    edited = [] if foreign or edits == "ignore" else stored_tasks.edited(task)
     if edited and edits == "refuse":
         raise InputError(
             f"The task has changed since this run began: {', '.join(edited)}. Add `--edits ignore` "
@@ -140,7 +140,7 @@ async def go_on(
         writer.put(_files(task))
         revisions.append(revised)
     else:
-        sources.require_same_scoring(state.task, await team.evaluator.describe(task))
+        stored_tasks.require_same_scoring(state.task, await team.evaluator.describe(task))
     async with _ready(team, log.store, settings) as evaluator:
         await team.drive(
             writer, record, task, evaluator, revisions, functools.partial(watcher, log.name)
@@ -193,11 +193,11 @@ async def _adopted(
     evaluator: Evaluator, log: Log, state: State, old: TaskSpec
 ) -> tuple[TaskSpec, TaskRevised]:
     """The task as it now is, if no recorded score would differ under it."""
-    task = await evaluator.completed(sources.anew(old))
+    task = await evaluator.completed(stored_tasks.anew(old))
     description = await evaluator.describe(task)
-    sources.require_same_scoring(state.task, description)
+    stored_tasks.require_same_scoring(state.task, description)
     check = await rerun.examine(log, list(log.commits()), state, task, evaluator)
-    if problems := [problem for _, problem in check.findings] + check.gaps:
+    if problems := [problem for _, problem in check.findings] + check.unchecked:
         raise InputError(f"The edited task does not score as the run's did: {problems[0]}.")
     return task, TaskRevised({key: v for key, v in description.items() if key != "settings"})
 

@@ -12,7 +12,8 @@ from heuristry import __version__, sources
 from heuristry.errors import InputError
 from heuristry.events.types import RunStarted
 from heuristry.llm.local import DEFAULT, DEFAULT_NEEDS
-from heuristry.llm.settings import OPENAI_URL, ModelSettings, completed
+from heuristry.llm.settings import OPENAI_URL, ModelSettings, completed, is_local
+from heuristry.logs import log
 from heuristry.methods import METHODS
 from heuristry.methods.method import Method
 from heuristry.options import Options, explained, gather, keys_of, require_known, section, validated
@@ -25,6 +26,8 @@ _NO_MODEL = f"""No model is chosen. Give one of these, or set HEURISTRY_MODEL:
   --model gpt-5-mini               a model at OpenAI, with the key in OPENAI_API_KEY
   --model NAME --base-url URL      any server that speaks Chat Completions"""
 _PORTABLE = "name", "model", "temperature", "max_tokens", "brevity", "reasoning_effort"
+_REMOTE_ONLY = "base_url", "key_env", "reasoning_effort", "concurrency", "rate"
+_TRUSTING = "sandbox", "dask", "read", "env", "base_url", "key_env"
 _PRICES = "input_price", "output_price"
 
 
@@ -80,6 +83,9 @@ def plan(task: str, options: Options, served: bool = False) -> Plan:
         **_model_settings(method.roles, options, os.environ.get("OPENAI_BASE_URL") or OPENAI_URL),
     }
     require_prices(settings)
+    if (models := settings["models"].values()) and all(is_local(m["name"]) for m in models):
+        for key in (key for key in options if key.rpartition(".")[2] in _REMOTE_ONLY):
+            log.warning(f"The setting {key} does not apply to a local model.")
     return Plan(spec, method, settings)
 
 
@@ -107,7 +113,7 @@ def amendment(state: State, options: Options, fork: bool = False) -> dict[str, A
     new = old | _run_settings(old | options).model_dump()
     if any("." in key for key in options) or endpoint != old["endpoint"] or not old["models"]:
         new |= _model_settings(roles, given | options, endpoint)
-    return {key: value for key, value in new.items() if value != old[key]}
+    return {key: value for key, value in new.items() if value != old.get(key)}
 
 
 def resumption(state: State, options: Options, is_foreign: bool) -> dict[str, Any]:
@@ -120,7 +126,7 @@ def resumption(state: State, options: Options, is_foreign: bool) -> dict[str, An
         state.settings = old | safe | {"given": _harmless(old, options)}
     new = state.settings | amendment(state, options)
     require_prices(new)
-    return {key: value for key, value in new.items() if value != old[key]}
+    return {key: value for key, value in new.items() if value != old.get(key)}
 
 
 def trial(task: str, options: Options) -> tuple[TaskSpec, int]:
@@ -153,7 +159,12 @@ def _harmless(theirs: dict[str, Any], options: Options) -> Options:
 
 
 def _beside(task: str) -> Options:
-    return gather(sources.settings_file(task), (), {})
+    """A problem in OpenEvolve's form is confined whole, so its settings may not loosen that."""
+    options = gather(file := sources.settings_file(task), (), {})
+    if file and sources.is_folder_problem(file.parent):
+        for key in (key for key in options if key.rpartition(".")[2] in _TRUSTING):
+            raise InputError(f"{file} may not set {key}. Give it with --set or --config.")
+    return options
 
 
 def _method(name: object, task: TaskSpec) -> Method[Any]:

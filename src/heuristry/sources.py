@@ -1,18 +1,14 @@
-"""From what a user names as TASK, or from a stored run, to a spec that holds all its files."""
+"""From what a user names as TASK to a spec that holds all its files."""
 
 import os
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import yaml
 
 from heuristry.errors import InputError
-from heuristry.events.log import Source
 from heuristry.options import Options, read_bytes, read_text, require_known, section
-from heuristry.projections.state import State
-from heuristry.tasks.spec import BUILT_IN, LARGEST_OWN, TaskSpec, is_model_file, is_plain_path
+from heuristry.tasks.spec import BUILT_IN, LARGEST_OWN, TaskSpec, is_model_file
 
 LARGEST_MODEL = 256 << 20
 SETTINGS_FILE = "heuristry.toml"
@@ -38,9 +34,7 @@ def gather(task: str, options: Options, confined: bool) -> TaskSpec:
         files = {path.name: read_bytes(path, LARGEST_MODEL)}
         return TaskSpec("mip", path.name, settings, confined, files)
     path = path.resolve()
-    if (path / "evaluator.py").is_file() and (
-        any(path.glob("initial_program.*")) or not (path / "task.py").is_file()
-    ):
+    if is_folder_problem(path):
         settings = _configuration(path) | settings
         return TaskSpec(
             "folder", path.name, settings, confined, dict(_folder_files(path)), str(path)
@@ -55,65 +49,17 @@ def gather(task: str, options: Options, confined: bool) -> TaskSpec:
     return TaskSpec("file", name, settings, confined, {}, str(file))
 
 
+def is_folder_problem(path: Path) -> bool:
+    """Whether it is in OpenEvolve's form."""
+    has_program = any(path.glob("initial_program.*")) or not (path / "task.py").is_file()
+    return (path / "evaluator.py").is_file() and has_program
+
+
 def settings_file(task: str) -> Path | None:
     """The settings that stand beside a task of the user's."""
     path = Path(task)
     file = (path.parent if path.name == "task.py" else path) / SETTINGS_FILE
     return file if task not in BUILT_IN and file.is_file() else None
-
-
-def is_confined() -> bool:
-    """Whether to use the sandbox for a stored run's code. The run's own setting has no say."""
-    return os.environ.get("HEURISTRY_SANDBOX") != "off"
-
-
-def stored(source: Source, state: State, confined: bool, trusted: bool) -> TaskSpec:
-    """A run's task, from the run alone."""
-    require_trust(state, trusted)
-    task = state.task
-    if not all(map(is_plain_path, [task["name"], *task["files"]])):
-        raise InputError("The run's task has a file whose path is not allowed.")
-    files = {name: source.blob(digest) for name, digest in task["files"].items()}
-    return TaskSpec(
-        task["kind"], task["name"], state.settings["task"], confined, files, task["origin"]
-    )
-
-
-def require_trust(state: State, trusted: bool) -> None:
-    settings = state.settings["task"]
-    is_harmless = state.task["kind"] in ("builtin", "mip") and not (
-        settings.get("read") or settings.get("env")
-    )
-    if not (trusted or is_harmless):
-        raise InputError(
-            "This run came from a file, and its task brings code or asks for your files. "
-            "If you trust it, import or audit it with --trust-task."
-        )
-
-
-def require_same_scoring(then: dict[str, Any], now: dict[str, Any]) -> None:
-    if any(now[key] != then[key] for key in ("version", "instances", "maximise", "function")):
-        raise InputError(
-            f"The instances or the scoring of {then['name']} have changed since this run began, so "
-            "new scores would not compare with its old ones. Start a new run from its best "
-            "candidate, with --start."
-        )
-
-
-def edited(task: TaskSpec) -> list[str]:
-    """The stored files of the user's own task that now read otherwise where they came from."""
-    if task.origin is None:
-        return []
-    folder = Path(task.origin).parent if task.kind == "file" else Path(task.origin)
-    paths = {name: folder / name for name in task.files if (folder / name).is_file()}
-    return [
-        name for name, path in paths.items() if read_bytes(path, LARGEST_MODEL) != task.files[name]
-    ]
-
-
-def anew(task: TaskSpec) -> TaskSpec:
-    assert task.origin
-    return replace(gather(task.origin, {}, task.confined), settings=task.settings)
 
 
 def start_text(spec: TaskSpec, path: Path) -> str:

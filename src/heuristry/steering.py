@@ -41,7 +41,7 @@ def pause(log: Log) -> None:
         inbox.discard(log, request)
 
 
-def hand_over(log: Log, options: Options) -> str | None:
+def hand_over(log: Log, options: Options, adopt: bool = False) -> str | None:
     """Resume a run that is another process's to work on, and say what was done. Else None."""
     for request in inbox.waiting(log):
         if request.kind == "pause":
@@ -55,6 +55,10 @@ def hand_over(log: Log, options: Options) -> str | None:
             return f"Run {log.name} is live, and goes on with the new limits."
     if not (queue.was_submitted(log) and queue.has_service(log.store)):
         return None
+    if adopt:
+        raise InputError(
+            "A service uses a run's own copy of its task. To adopt edits, fork the run."
+        )
     return f"Run {log.name} is queued for the service." if enqueue(log, options) else None
 
 

@@ -4,6 +4,7 @@ import asyncio
 import statistics
 import time
 
+from heuristry.gates import together
 from heuristry.messages import Batch, Point, Sweep, Trial
 from heuristry.methods.tuning import knobs
 from heuristry.tasks.evaluator import Evaluator
@@ -15,18 +16,15 @@ async def sweep(evaluator: Evaluator, task: TaskSpec, batch: Batch) -> Sweep:
     started = time.monotonic()
     points = batch.points or await asyncio.to_thread(_proposed, batch)
     turnable = knobs.stored(batch.knobs)
-    try:
-        async with asyncio.TaskGroup() as group:
-            verdicts = {
-                point: [
-                    group.create_task(evaluator.evaluate(task, Trial(code, "train", seed)))
-                    for seed in batch.seeds
-                ]
-                for point in dict.fromkeys(points)
-                for code in [knobs.turned(batch.code, turnable, point)]
-            }
-    except ExceptionGroup as errors:
-        raise errors.exceptions[0] from None
+    async with together() as group:
+        verdicts = {
+            point: [
+                group.create_task(evaluator.evaluate(task, Trial(code, "train", seed)))
+                for seed in batch.seeds
+            ]
+            for point in dict.fromkeys(points)
+            for code in [knobs.turned(batch.code, turnable, point)]
+        }
 
     def mean(point: Point) -> float | None:
         scores = [o for each in verdicts[point] if (o := each.result().objective) is not None]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import heuristry
-from heuristry.tasks.catalogue import built_in
+from heuristry.tasks.builtin.catalogue import built_in
 
 SQUARE = "NAME: s\nTYPE: TSP\nDIMENSION: 5\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n"
 SQUARE += "1 5000 0\n2 5000 1000.4\n3 6000 1000.4\n4 6000 0\n5 6000 0\n"

@@ -118,7 +118,7 @@ def test_the_pool_is_screened_and_refreshed_from_a_digest_after_five_directions(
     ]
     run = search(7, findings=dict.fromkeys(range(9), "refuted"), pools=[first])
     statuses = {idea.text: idea.status for idea in run.state.ideas.values()}
-    assert [statuses[text] for text in ("old 1", "Silly", "Later")] == ["screened out"] * 2 + [
+    assert [statuses[text] for text in ("old 1", "Silly", "Later")] == ["screened_out"] * 2 + [
         "unused"
     ]
     assert [order.key for order, _ in run.calls if order.job in ("pool", "digest")] == [

@@ -2,7 +2,7 @@ import itertools
 import re
 
 from scripted import fenced, power_law
-from simulation import Simulation
+from simulation import MODEL, Simulation, started
 
 from heuristry.messages import Reply, Verdict
 
@@ -100,3 +100,13 @@ def test_sample_gives_every_candidate_the_same_prompt_without_the_baselines_code
     (prompt,) = set(run.prompts("write"))
     assert "def heuristics(distance_matrix" in prompt
     assert "return 1 /" not in prompt
+
+
+def test_a_prompt_says_when_the_time_limit_is_for_each_instance():
+    run = Simulation()
+    run.state.task = started(MODEL, "fssp-gls").task
+    run.deliver(run.in_flight.pop())
+    while len(run.calls) < 2:
+        run.deliver(run.in_flight.pop())
+    assert "The whole training set must finish" in run.calls[0][1].text
+    assert "Each instance is given 60 seconds" in run.calls[1][1].text

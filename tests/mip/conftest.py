@@ -42,7 +42,7 @@ def checks():
 
 @pytest.fixture
 def job_for(tmp_path, checks):
-    def job_for(instance, incumbent=None, seconds=120.0, make=Job):
+    def job_for(instance, incumbent=None, seconds=120.0):
         def hand_in(values):
             assert all(type(value) in (float, str) for value in values.values())
             checks.append(found := check(instance, values))
@@ -51,6 +51,6 @@ def job_for(tmp_path, checks):
         path = tmp_path / instance.plain_name
         path.write_bytes(instance.plain_content)
         (tmp_path / "work").mkdir(exist_ok=True)
-        return make(str(path), str(tmp_path / "work"), incumbent, seconds, 1, 0, hand_in)
+        return Job(str(path), str(tmp_path / "work"), incumbent, seconds, 1, 0, hand_in)
 
     return job_for

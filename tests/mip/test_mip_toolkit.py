@@ -5,14 +5,14 @@ import inspect
 import re
 import runpy
 import sys
-import types
 from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from heuristry.tasks.mip import root, toolkit
+from heuristry.tasks.mip import root
+from heuristry.tasks.mip.bench import toolkit_sources
 from heuristry.tasks.mip.instance import Instance
 from heuristry.tasks.mip.toolkit import API, Job, Result
 
@@ -57,16 +57,13 @@ def test_the_api_text_matches_the_job(load, job_for):
     assert set(re.findall(r" \.(\w+)", API)) == {field.name for field in fields(Result)}
 
 
-def test_the_toolkit_runs_from_its_source_alone(load, job_for, monkeypatch):
-    source = inspect.getsource(toolkit)
-    imported = set()
-    for node in ast.walk(ast.parse(source)):
+def test_the_toolkit_imports_only_what_the_sandbox_has():
+    sources, imported = toolkit_sources(), set()
+    for node in ast.walk(ast.parse("\n".join(sources.values()))):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            imported.add((getattr(node, "module", None) or node.names[0].name).split(".")[0])
-    assert imported - sys.stdlib_module_names == {"numpy", "scipy", "highspy", "pyscipopt"}
-    monkeypatch.setitem(sys.modules, "toolkit", module := types.ModuleType("toolkit"))
-    exec(source, vars(module))
-    assert job_for(load("knapsack.lp"), make=module.Job).solve().objective == 27
+            imported.add(getattr(node, "module", None) or node.names[0].name)
+    packages = {name.partition(".")[0] for name in imported - sources.keys()}
+    assert packages - sys.stdlib_module_names == {"numpy", "scipy", "highspy", "pyscipopt"}
 
 
 @pytest.mark.parametrize("name", OPTIMA)
@@ -216,6 +213,8 @@ def test_the_relaxation_is_cached_for_later_experiments(knapsack, job_for, check
     assert job_for(knapsack, seconds=0).relaxation() == relaxation
     Path(job.workdir, "relaxation.json").write_text('{"values": [')
     assert job.relaxation().bound == pytest.approx(relaxation.bound)
+    Path(job.workdir, "relaxation.json").write_text('{"values": {}}')
+    assert (job.relaxation().status, job.relaxation(5).status) == ("unfinished", "optimal")
     assert not checks
 
 

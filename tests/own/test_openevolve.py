@@ -139,3 +139,15 @@ def test_the_examples_improve_on_their_initial_programs(model, name, better, wor
     assert run.best()["id"] == 2
     task_text = (EXAMPLES / name / "config.yaml").read_text().splitlines()[2].strip()
     assert all(each in prompt_of(model.requests[0]) for each in (task_text, words))
+
+
+@pytest.mark.parametrize("line", ["sandbox = 'off'", "task.read = ['.']", "model.key_env = 'A'"])
+def test_a_problems_own_settings_cannot_loosen_its_confinement(tmp_path, line):
+    for name, text in {
+        "initial_program.py": "",
+        "evaluator.py": "",
+        "heuristry.toml": line,
+    }.items():
+        (tmp_path / name).write_text(text)
+    with pytest.raises(heuristry.InputError, match="may not set"):
+        heuristry.run(tmp_path, method="tune")

@@ -71,6 +71,13 @@ def test_a_task_has_settings_feedback_and_objects_of_its_own(evaluate, folder, i
     assert evaluate(folder, guessing("None")).status == ("error" if inside else "invalid")
 
 
+def test_settings_of_any_type_are_stored_and_common_names_are_free(folder, model):
+    members = "limits = interface = 3", "tags: set[str] = {'a'}", "costs: dict[int, float] = {1: 2}"
+    edit(folder, "maximise = True", "\n    ".join(members))
+    heuristry.run(folder, **replying(model, 1))
+    assert heuristry.resume("r", budget=2).status()["evaluations"] == 2
+
+
 def test_the_highest_real_score_wins_and_feedback_reaches_the_prompt(folder, model):
     run = heuristry.run(folder, **replying(model, 7, 3, 8, 9, 2))
     assert [each["status"] for each in run.candidates()] == [
@@ -92,6 +99,7 @@ def test_the_highest_real_score_wins_and_feedback_reaches_the_prompt(folder, mod
         ("maximise = True", "maximise = ", "task.py, line 17: SyntaxError"),
         ("== 13", "== 1", "task.py, line 28: ZeroDivisionError"),
         ("self.scale", "self.scales", "task.py, line 24: AttributeError"),
+        ("maximise = True", "memory = 16", "task.memory is not valid"),
         ("maximise", "maximize", "write `maximise`"),
         ("scale: float = 1", "solve_inside = True", "AttributeError.*task.py, line 24"),
         ("[Box(size) for size in SIZES]", "{1: 2}", "not a dict"),

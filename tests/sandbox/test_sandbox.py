@@ -61,7 +61,7 @@ class TestConfinement:
             "import resource; resource.prlimit(os.getppid(), resource.RLIMIT_NOFILE, (0, 0))",
             "import fcntl; fcntl.fcntl(3, fcntl.F_SETOWN, os.getppid())",
             "os.memfd_create('uncounted')",
-            "import heuristry.tasks.tsp_aco",
+            "import heuristry.tasks.builtin.tsp_aco",
         ],
     )
     def test_sockets_processes_and_the_tasks_own_code_are_out_of_reach(self, attempt, body):

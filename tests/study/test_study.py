@@ -16,7 +16,7 @@ models = [{name = "weak", scores.quiz = 20}, {name = "strong", scores.quiz = 60}
 max_cost = 5
 [settings]
 budget = 3
-task = {iterations = 2, count = 2}
+task = {iterations = 2, count = 2, env = ["LANG"]}
 model = {base_url = "URL", input_price = 1, output_price = 2, max_tokens = 1000}
 """
 
@@ -68,6 +68,12 @@ def test_the_cap_holds_for_the_whole_and_can_be_raised(cli, model, study):
     assert 0.015 < capped["cost_usd"] <= 0.02
     assert capped["unfinished"]
     assert cli.json("study", study())["unfinished"] == []
+
+
+def test_runs_that_could_not_be_ranked_are_refused_before_any_call(cli, model, study):
+    file = study("[settings]", "[variants.few]\ntask.ants = 2\n[settings]")
+    assert "task.ants is 30 and 2" in cli("study", file, status=2).stderr
+    assert not model.requests
 
 
 def test_a_paid_study_needs_a_cap(cli, model, study):

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from heuristry.sandbox.wire import InvalidAnswerError
-from heuristry.tasks.catalogue import built_in
+from heuristry.tasks.builtin.catalogue import built_in
 from heuristry.tasks.spec import BUILT_IN
 
 FIRST_FIT = "def score(item, bins):\n    return -np.arange(len(bins))"

@@ -10,7 +10,7 @@ import pytest
 from heuristry import planning
 from heuristry.messages import Trial
 from heuristry.sandbox.wire import InvalidAnswerError
-from heuristry.tasks.catalogue import built_in
+from heuristry.tasks.builtin.catalogue import built_in
 from heuristry.tasks.evaluator import Evaluator
 
 

@@ -1,8 +1,9 @@
 import pytest
 
-from heuristry.tasks.catalogue import built_in
+from heuristry.tasks.builtin.catalogue import built_in
 from heuristry.tasks.sketches import sketch
 from heuristry.tasks.spec import BUILT_IN
+from heuristry.tasks.task import interface
 
 
 class Trusted:
@@ -11,7 +12,7 @@ class Trusted:
     def __init__(self, task):
         names = {}
         exec(task.baseline_source(), names)
-        self.function = (task.adapter() or (lambda f: f))(names[task.interface()[0]])
+        self.function = (task.adapter() or (lambda f: f))(names[interface(task)[0]])
 
     def __call__(self, *arguments):
         return self.function(*arguments)

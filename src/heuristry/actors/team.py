@@ -27,7 +27,7 @@ _INBOX_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
-class Conduct:
+class TeamSettings:
     """How a team treats its runs. A cancelled run has `grace` seconds to hear its last replies."""
 
     shared: bool = False
@@ -39,10 +39,10 @@ class Conduct:
 
 
 class Team:
-    def __init__(self, conduct: Conduct | None = None) -> None:
-        self._conduct = conduct or Conduct()
-        self.models = Models(self._conduct.ceiling)
-        self.evaluator = Evaluator(shared=self._conduct.shared)
+    def __init__(self, terms: TeamSettings | None = None) -> None:
+        self._terms = terms or TeamSettings()
+        self.models = Models(self._terms.ceiling)
+        self.evaluator = Evaluator(shared=self._terms.shared)
         self._clusters: dict[str, Any] = {}
         self._connecting = asyncio.Lock()
         self._supervisor = Supervisor.start(self._hire)
@@ -57,7 +57,7 @@ class Team:
         await self.models.close()
 
     async def evaluator_at(self, address: str | None) -> Evaluator:
-        if not (address := address or self._conduct.dask):
+        if not (address := address or self._terms.dask):
             return self.evaluator
         if not importlib.util.find_spec("distributed"):
             raise InputError(
@@ -80,7 +80,7 @@ class Team:
         watcher: Watcher,
     ) -> None:
         """Work on a run until it stops. Cancelling this stops it cleanly."""
-        loop, conduct = asyncio.get_running_loop(), self._conduct
+        loop, terms = asyncio.get_running_loop(), self._terms
         resume = Resume(revisions, inbox.waiting(writer.log))
         stopped: asyncio.Future[None] = loop.create_future()
         coordinator = Coordinator.start(
@@ -97,10 +97,10 @@ class Team:
         try:
             await asyncio.shield(stopped)
         except asyncio.CancelledError:
-            if conduct.grace:
-                tell(Drain(conduct.ending, conduct.reason))
-                await asyncio.wait([stopped], timeout=conduct.grace)
-            tell(Halt(conduct.ending, conduct.reason))
+            if terms.grace:
+                tell(Drain(terms.ending, terms.reason))
+                await asyncio.wait([stopped], timeout=terms.grace)
+            tell(Halt(terms.ending, terms.reason))
             await stopped
             raise
         finally:

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Sequence
 from typing import Any
 
-from heuristry import sources
+from heuristry import stored_tasks
 from heuristry.audit import conformance, integrity, invariants, rerun
 from heuristry.audit.findings import Check
 from heuristry.errors import DamagedLogError, InputError
@@ -19,7 +19,7 @@ async def audit(
 ) -> dict[str, Any]:
     """`again` asks for the rerun. `trusted` lets the run's own task code be used for it."""
     whole, commits = integrity.examine(source, head)
-    unchecked = Check(gaps=[""])
+    unchecked = Check(unchecked=[""])
     checks = {
         "integrity": whole,
         "invariants": unchecked,
@@ -38,7 +38,7 @@ async def audit(
             for name, check in checks.items()
             for commit, problem in check.findings
         ],
-        "remarks": [gap for check in checks.values() for gap in check.gaps if gap],
+        "remarks": [why for check in checks.values() for why in check.unchecked if why],
         "commits": len(commits),
         "head": commits[-1].hash if commits else None,
     }
@@ -48,10 +48,10 @@ async def _rerun(source: Source, commits: Sequence[Commit], trusted: bool, confi
     async with contextlib.aclosing(Evaluator()) as evaluator:
         try:
             state = Record.of(commits).state
-            task = sources.stored(source, state, confined, trusted)
-            sources.require_same_scoring(state.task, await evaluator.describe(task))
+            task = stored_tasks.load(source, state, confined, trusted)
+            stored_tasks.require_same_scoring(state.task, await evaluator.describe(task))
             return await rerun.examine(source, commits, state, task, evaluator)
         except InputError as error:
-            return Check(gaps=[f"There was no rerun. {error}"])
+            return Check(unchecked=[f"There was no rerun. {error}"])
         except (DamagedLogError, LookupError, TypeError, ValueError) as error:
-            return Check(gaps=[f"There was no rerun, since the log is malformed: {error!r}"])
+            return Check(unchecked=[f"There was no rerun, since the log is malformed: {error!r}"])

@@ -19,7 +19,8 @@ from heuristry.projections.state import Record
 EventT = TypeVar("EventT")
 
 # These vary with the release or with Python's version, and decide nothing by themselves.
-_INCIDENTAL = "release", "fingerprint"
+# A reason that a model is shown is checked through the next prompt.
+_INCIDENTAL = "release", "fingerprint", "reason"
 
 
 def examine(source: Source, commits: Sequence[types.Commit]) -> Check:
@@ -44,7 +45,7 @@ def examine(source: Source, commits: Sequence[types.Commit]) -> Check:
         check.findings.append((number, f"it cannot be taken again ({error!r})"))
     if skipped:
         span = f"{len(skipped)} commits, from {skipped[0]} to {skipped[-1]},"
-        check.gaps.append(f"{span} were written by another revision of the method.")
+        check.unchecked.append(f"{span} were written by another revision of the method.")
     return check
 
 

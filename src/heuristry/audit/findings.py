@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Check:
-    """`findings` are failures, each at a commit. `gaps` say what could not be checked."""
+    """`findings` are failures, each at a commit. `unchecked` says what could not be checked."""
 
     findings: list[tuple[int, str]] = field(default_factory=list)
-    gaps: list[str] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
 
     @property
     def verdict(self) -> str:
-        return "failed" if self.findings else "not checked" if self.gaps else "ok"
+        return "failed" if self.findings else "not checked" if self.unchecked else "ok"

@@ -34,7 +34,9 @@ async def examine(
                 if problem := await _untruth(source, state, task, evaluator, event):
                     check.findings.append((number, problem))
             except Setback as setback:
-                check.gaps.append(f"The score in commit {number} was not checked. {setback.reason}")
+                check.unchecked.append(
+                    f"The score in commit {number} was not checked. {setback.reason}"
+                )
 
     await asyncio.gather(*(work_through() for _ in range(cores())))
     check.findings.sort()

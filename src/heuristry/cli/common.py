@@ -63,6 +63,10 @@ def print_json(document: object) -> None:
     print(json.dumps(document), flush=True)
 
 
+def confirm(sentence: str, document: object, as_json: bool) -> None:
+    print(json.dumps(document) if as_json else inert(sentence))
+
+
 def write(path: Path, content: bytes) -> None:
     try:
         path.write_bytes(content)

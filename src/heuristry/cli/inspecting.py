@@ -174,7 +174,7 @@ def best(
         state = runs.load(log)[0].state
         if solution and not state.best.is_mip:
             raise InputError(f"--solution is for MIP runs, and {name} designs a heuristic.")
-        found = state.graph.candidates.get(state.best.id) if state.best.id is not None else None
+        found = state.best_candidate
         if found is None:
             raise HeuristryError(f"Run {name} has no valid result. See `heuristry log {name}`.")
         if solution and state.tree.incumbent:
@@ -208,7 +208,4 @@ def report(
     with Store() as store:
         page = View(runs.existing(store, name)).file()
     common.write(file := output or Path(f"{name}.html"), page.encode())
-    if as_json:
-        common.print_json({"file": str(file)})
-    else:
-        print(f"Wrote {file}.")
+    common.confirm(f"Wrote {file}.", {"file": str(file)}, as_json)

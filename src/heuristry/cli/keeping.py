@@ -24,7 +24,7 @@ def audit(
     """Check a run's integrity, invariants and conformance, and if asked, its scores."""
     import asyncio
 
-    from heuristry import runs, sources
+    from heuristry import runs, stored_tasks
     from heuristry.audit import auditor
     from heuristry.audit.archive import Archive
     from heuristry.events.log import Source
@@ -39,7 +39,9 @@ def audit(
             source = log = runs.existing(stack.enter_context(Store()), name)
             trust_task |= log.provenance().trusted
         report = asyncio.run(
-            auditor.audit(source, head and head.lower(), rerun, trust_task, sources.is_confined())
+            auditor.audit(
+                source, head and head.lower(), rerun, trust_task, stored_tasks.is_confined()
+            )
         )
     if as_json:
         common.print_json(report)
@@ -94,10 +96,7 @@ def export(
 
     with Store() as store:
         head = archive.write(runs.existing(store, name), file.absolute())
-    if as_json:
-        common.print_json({"file": str(file), "head": head})
-    else:
-        print(f"Wrote {file}, with head {head}")
+    common.confirm(f"Wrote {file}, with head {head}", {"file": str(file), "head": head}, as_json)
 
 
 @app.command("import", epilog="Example: heuristry import run.zip --name theirs")
@@ -115,14 +114,15 @@ def import_run(
     with Store() as store:
         log = copying.import_run(store, file, name, trust_task)
         status = documents.status(log.name, *runs.load(log))
-    if as_json:
-        common.print_json(status)
-    else:
-        print(f"Imported {log.name}: {status['commits']} commits, with head {status['head']}")
+    common.confirm(
+        f"Imported {log.name}: {status['commits']} commits, with head {status['head']}",
+        status,
+        as_json,
+    )
 
 
 @app.command(epilog="Example: heuristry rm tsp-aco-1")
-def rm(name: common.Run) -> None:
+def rm(name: common.Run, as_json: common.Json = False) -> None:
     """Delete a run for good. Its forks are not affected."""
     from heuristry import runs
     from heuristry.events import transfer
@@ -130,4 +130,4 @@ def rm(name: common.Run) -> None:
 
     with Store() as store:
         transfer.remove(runs.existing(store, name))
-    print(f"Removed {name}.")
+    common.confirm(f"Removed {name}.", {"name": name}, as_json)

@@ -20,7 +20,7 @@ def tasks(
 ) -> None:
     """List the built-in tasks."""
     from heuristry.report import terminal
-    from heuristry.tasks.catalogue import built_in, outline
+    from heuristry.tasks.builtin.catalogue import built_in, outline
     from heuristry.tasks.spec import BUILT_IN
 
     outlines = [outline(built_in(each)()) for each in ([name] if name else BUILT_IN)]
@@ -36,6 +36,7 @@ def tasks(
 @app.command(epilog="Example: heuristry new my-problem")
 def new(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where to write it.")],
+    as_json: common.Json = False,
 ) -> None:
     """Write a working task to start your own from."""
     import shlex
@@ -52,8 +53,9 @@ def new(
         common.write(
             path, resources.files("heuristry").joinpath("starter").joinpath(name).read_bytes()
         )
-    print(f"Wrote {files['task.py']} and its settings. Try it with:")
-    print(f"  heuristry run {shlex.quote(str(folder))} --model local")
+    command = f"heuristry run {shlex.quote(str(folder))} --model local"
+    sentence = f"Wrote {files['task.py']} and its settings. Try it with:\n  {command}"
+    common.confirm(sentence, {"files": [*map(str, files.values())]}, as_json)
 
 
 @app.command(epilog="Example: heuristry doctor")

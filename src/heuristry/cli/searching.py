@@ -110,7 +110,7 @@ def resume(
     options = gather(None, assignments or (), flags | limits)
     with Store() as held:
         log = runs.existing(held, name)
-        if (news := steering.hand_over(log, options)) is None:
+        if (news := steering.hand_over(log, options, edits == "adopt")) is None:
             _search(
                 lambda store, seen: launching.resume(store, name, options, seen, edits), as_json
             )

@@ -29,16 +29,18 @@ def serve(
     """Work on submitted runs, until stopped."""
     import asyncio
 
-    from heuristry.actors.team import Conduct
+    from heuristry.actors.team import TeamSettings
     from heuristry.events.store import Store
     from heuristry.llm.models import Ceiling
     from heuristry.service import process
 
     process.log_as_json()
     reason = "Its service stopped, and the next will go on with it."
-    conduct = Conduct(True, "queued", reason, drain, Ceiling(concurrency, rate), dask)
+    terms = TeamSettings(
+        True, "queued", reason, drain, Ceiling(concurrency, rate), None if dask == "off" else dask
+    )
     with Store() as store:
-        asyncio.run(process.serve(store, port, runs, conduct))
+        asyncio.run(process.serve(store, port, runs, terms))
 
 
 @app.command(epilog="Example: heuristry pause tsp-aco-1")
@@ -61,11 +63,15 @@ def pause(name: common.Run, as_json: common.Json = False) -> None:
 
 
 @app.command(epilog='Example: heuristry hint tsp-aco-1 "Try ranks instead of distances."')
-def hint(name: common.Run, text: Annotated[str, typer.Argument(help="Your advice.")]) -> None:
+def hint(
+    name: common.Run,
+    text: Annotated[str, typer.Argument(help="Your advice.")],
+    as_json: common.Json = False,
+) -> None:
     """Put advice into the prompts of a run's next step."""
     from heuristry import runs, steering
     from heuristry.events.store import Store
 
     with Store() as store:
         steering.hint(runs.existing(store, name), text)
-    print(f"The next step of {name} will get the hint.")
+    common.confirm(f"The next step of {name} will get the hint.", {"name": name}, as_json)

@@ -71,7 +71,7 @@ class Step:
             self._add(request)
             if request.kind == "hint":
                 key = f"hint/{len(self._state.memory.hints) + 1}"
-                self._add(NoteWritten(key, OPERATOR, "the next step", request.content["text"]))
+                self._add(NoteWritten(key, OPERATOR, "next_step", request.content["text"]))
             elif request.kind == "amend":
                 self._add(RunAmended(request.content))
             else:

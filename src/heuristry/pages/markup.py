@@ -96,4 +96,4 @@ _templates = jinja2.Environment(
     auto_reload=False,
 )
 _templates.filters |= {"highlighted": _highlighted, "number": text.number}
-_templates.filters |= {"dollars": text.dollars, "cast": text.cast}
+_templates.filters |= {"dollars": text.dollars, "method_and_models": text.method_and_models}

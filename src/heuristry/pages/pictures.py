@@ -2,7 +2,7 @@
 
 import contextlib
 
-from heuristry import sources
+from heuristry import stored_tasks
 from heuristry.errors import HeuristryError
 from heuristry.events.log import Log
 from heuristry.messages import Setback, Trial
@@ -19,8 +19,8 @@ async def pair(log: Log, state: State) -> list[Document]:
     provenance, found = log.provenance(), []
     async with contextlib.aclosing(Evaluator(1)) as evaluator:
         with contextlib.suppress(HeuristryError, Setback):
-            confined = sources.is_confined() or provenance.foreign > 0
-            task = sources.stored(log, state, confined, provenance.trusted)
+            confined = stored_tasks.is_confined() or provenance.foreign > 0
+            task = stored_tasks.load(log, state, confined, provenance.trusted)
             for title, number in (
                 (f"The best, #{state.best.id}", state.best.id),
                 ("The baseline", None),

@@ -54,7 +54,7 @@ class View:
             status=self._status,
             state=state,
             task=state.task,
-            best=state.graph.candidates.get(-1 if state.best.id is None else state.best.id),
+            best=state.best_candidate,
             verdicts=verdicts,
             **(self._evidence if thorough else {"audit": None, "pictures": []}),
         )

@@ -23,12 +23,12 @@ from heuristry.events.types import (
 )
 from heuristry.projections.best import Best
 from heuristry.projections.budget import Budget
-from heuristry.projections.graph import Graph
+from heuristry.projections.graph import Candidate, Graph
 from heuristry.projections.ideas import Ideas
 from heuristry.projections.memory import Memory
 from heuristry.projections.tree import Tree
 from heuristry.projections.tuning import Tunings
-from heuristry.projections.work import Work
+from heuristry.projections.work import Orders
 
 
 class State:
@@ -39,7 +39,7 @@ class State:
         self.task = started.task
         self.settings = started.settings
         self.solver_seed: int = started.settings["seed"]  # Never amended: scores stay comparable.
-        self.work = Work()
+        self.work = Orders()
         self.budget = Budget()
         self.graph = Graph()
         self.memory = Memory()
@@ -59,6 +59,10 @@ class State:
     def is_noisy(self) -> bool:
         """Whether a score depends on the solver's seed."""
         return bool(self.settings["task"].get("noisy"))
+
+    @property
+    def best_candidate(self) -> Candidate | None:
+        return None if self.best.id is None else self.graph.candidates.get(self.best.id)
 
     def code_of(self, number: int | None) -> str:
         """A candidate's code, or with None the baseline's."""
@@ -113,7 +117,6 @@ class Record:
         self.fruitless_starts = 0  # Resumes since the last result or clean stop.
         self.requests: set[str] = set()
         self.fork: Fork | None = None
-        self.created = first.time
         self.held_out: dict[int | None, HeldOutScored] = {}
         self.retests: dict[int | None, float | None] = {}  # Training scores on fresh seeds.
         self.stopped: RunStopped | None = None

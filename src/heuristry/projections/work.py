@@ -27,7 +27,7 @@ class Order:
 
 
 @dataclass(slots=True)
-class Work:
+class Orders:
     orders: dict[str, Order] = field(default_factory=dict)
     open: dict[str, Order] = field(default_factory=dict)
     next_candidate: int = 1

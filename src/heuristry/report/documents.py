@@ -1,7 +1,6 @@
 """A run as plain data: what `--json` prints."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
 from heuristry.events.codec import as_dict
@@ -11,6 +10,8 @@ from heuristry.projections.state import Fork, Record, State
 from heuristry.report import intervals, lineage
 
 Document = dict[str, Any]
+
+_IDEA = "status", "text", "parents", "needs", "evidence", "risks"
 
 
 def status(name: str, record: Record, state: str) -> Document:
@@ -58,7 +59,7 @@ def _inherited(fork: Fork) -> Document:
     return {
         "run": fork.parent,
         "commit": fork.commit,
-        **{name: getattr(spent, name) for name in counts},
+        **_fields(spent, *counts),
         "cost_usd": spent.cost_usd if spent.priced else None,
     }
 
@@ -71,11 +72,11 @@ def replay(record: Record) -> Document:
     fields = "id", "code", "status", "objective", "description", "error"
     return {
         "commit": record.commits,
-        "candidates": [{name: getattr(c, name) for name in fields} for c in state.graph.in_order()],
-        "edges": [asdict(edge) for edge in state.graph.edges()],
+        "candidates": [_fields(c, *fields) for c in state.graph.in_order()],
+        "edges": [_fields(e, "parents", "child", "kind", "rationale") for e in state.graph.edges()],
         "frontier": list(state.graph.frontier.members) if state.graph.frontier else [],
-        "notes": [asdict(note) for note in notes],
-        "ideas": [{"id": name, **asdict(idea)} for name, idea in state.ideas.items()],
+        "notes": [_fields(note, "key", "author", "audience", "text", "label") for note in notes],
+        "ideas": [{"id": name, **_fields(idea, *_IDEA)} for name, idea in state.ideas.items()],
         "best": _best(state),
     }
 
@@ -99,7 +100,7 @@ def _fresh_seeds(record: Record) -> Document | None:
 
 
 def _closing(scored: HeldOutScored) -> Document:
-    return {name: getattr(scored, name) for name in ("status", "objective", "gap_percent", "error")}
+    return _fields(scored, "status", "objective", "gap_percent", "error")
 
 
 def summary(state: State, found: Candidate) -> Document:
@@ -116,7 +117,7 @@ def summary(state: State, found: Candidate) -> Document:
     )
     parents, directive = lineage.derivation(state, found)
     return {
-        **{name: getattr(found, name) for name in names},
+        **_fields(found, *names),
         "repeats": state.graph.repeats(found),
         "parents": list(parents),
         "directive": directive,
@@ -141,3 +142,7 @@ def candidate(state: State, found: Candidate) -> Document:
 def events(commit: Commit) -> Iterator[Document]:
     for event in commit.events:
         yield {"commit": commit.number, **as_dict(event)}
+
+
+def _fields(holder: object, *names: str) -> Document:
+    return {name: getattr(holder, name) for name in names}

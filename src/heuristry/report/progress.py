@@ -15,7 +15,7 @@ from heuristry.events.types import Commit
 from heuristry.projections.state import Record
 from heuristry.report import documents
 from heuristry.report.narration import is_notable, narrate
-from heuristry.report.text import against, cast, dollars, held_out_names, number
+from heuristry.report.text import against, dollars, held_out_names, method_and_models, number
 
 
 class Progress:
@@ -38,7 +38,7 @@ class Progress:
         status = documents.status(name, record, "running")
         if self.name is None:
             self.name = name
-            self._say(f"Run {name}: {cast(status)}.")
+            self._say(f"Run {name}: {method_and_models(status)}.")
             if record.state.task["instances"].get("train", {}).get("names"):
                 self._say(held_out_names(record.state.task))
         tally = f"[{status['evaluations']}/{status['budget']}]"

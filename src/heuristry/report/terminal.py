@@ -13,10 +13,10 @@ from heuristry.projections.state import Record, State
 from heuristry.report import lineage, verdicts
 from heuristry.report.documents import Document
 from heuristry.report.text import (
-    cast,
     dollars,
     inert,
     line,
+    method_and_models,
     number,
     percent,
 )
@@ -63,7 +63,7 @@ def runs(statuses: Sequence[Document]) -> None:
 def summary(record: Record, status: Document) -> None:
     name, state = status["name"], status["state"]
     say(f"Run {name}: {state}. {status['reason'] or ''}".rstrip())
-    say(f"{cast(status)}.")
+    say(f"{method_and_models(status)}.")
     doubtful = status["possibly_spent_usd"]
     say(
         f"{status['evaluations']} of {status['budget']} evaluations, {status['model_calls']} model "

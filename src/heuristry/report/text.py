@@ -38,7 +38,7 @@ def dollars(usd: float | None) -> str:
     return "cost unknown" if usd is None else f"${usd:.4f}" if 0 < usd < 1 else f"${usd:.2f}"
 
 
-def cast(status: Mapping[str, Any]) -> str:
+def method_and_models(status: Mapping[str, Any]) -> str:
     """Who does what, as in "sample on tsp-aco, with gpt-5-mini"."""
     models = line(", ".join(status["models"]))
     who = f", with {models}" if models else ". No language model takes part"

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import structlog
 import uvicorn
 
-from heuristry.actors.team import Conduct, Team
+from heuristry.actors.team import Team, TeamSettings
 from heuristry.errors import InputError
 from heuristry.events.store import Store
 from heuristry.logs import log
@@ -24,7 +24,7 @@ class _Server(uvicorn.Server):
         yield  # They are the service's: its runs must drain first.
 
 
-async def serve(store: Store, port: int, most_runs: int, conduct: Conduct) -> None:
+async def serve(store: Store, port: int, most_runs: int, terms: TeamSettings) -> None:
     stopping = asyncio.Event()
     for number in signal.SIGINT, signal.SIGTERM:
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
@@ -35,7 +35,7 @@ async def serve(store: Store, port: int, most_runs: int, conduct: Conduct) -> No
             f"Cannot listen on port {port}: {error.strerror}. Give another --port."
         ) from error
     store.call("PING")
-    async with Team(conduct) as team:
+    async with Team(terms) as team:
         await team.evaluator_at(None)
         host = Host(store, team, most_runs)
         routes = application(store, host.serving, stopping)

@@ -42,7 +42,7 @@ def application(store: Store, serving: Collection[str], stopping: asyncio.Event)
             try:
                 found.append(status_of(name))
             except (DamagedLogError, InputError) as error:
-                found.append({"name": name, "state": "failed", "reason": str(error)})
+                found.append({"name": name, "state": "unreadable", "reason": str(error)})
         return found
 
     @functools.lru_cache(maxsize=4)

@@ -1,11 +1,12 @@
 """What each run came to, in the terms in which runs are compared."""
 
 import contextlib
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from heuristry import runs, sources
+from heuristry import runs, stored_tasks
 from heuristry.errors import InputError
 from heuristry.evaluating import score
 from heuristry.events.log import Log
@@ -15,8 +16,8 @@ from heuristry.projections.state import Record, State
 from heuristry.report import documents
 from heuristry.report.timeline import Standing, trace
 from heuristry.tasks.evaluator import Evaluator
+from heuristry.tasks.spec import CLOSING_INSTANCES
 
-_INSTANCES = 64
 # Task settings that change what a search may do, but not what a result is worth.
 _ALLOWANCES = "timeout", "memory", "read", "env", "noisy", "description", "threads", "root_time"
 _SAMPLING = "name", "temperature", "max_tokens", "reasoning_effort", "brevity"
@@ -49,13 +50,8 @@ async def gather(logs: Sequence[Log], sizes: Sequence[int]) -> list[Outcome]:
     """With `sizes`, each best is scored anew at each. Otherwise its closing score serves."""
     timelines = [trace(log.commits()) for log in logs]
     states = [timeline.record.state for timeline in timelines]
-    for log, state in zip(logs, states, strict=True):
-        if difference := _difference(states[0], state):
-            raise InputError(
-                f"Runs {logs[0].name} and {log.name} cannot be ranked together: {difference}."
-            )
-    if sizes and (states[0].task["kind"] != "builtin" or states[0].task["files"]):
-        raise InputError("Sizes can be chosen only for a built-in task on its own instances.")
+    tasks = [state.task | {"settings": state.settings["task"]} for state in states]
+    require_comparable(dict(zip((log.name for log in logs), tasks, strict=True)), sizes)
     found = []
     async with contextlib.aclosing(Evaluator()) as evaluator:
         for log, timeline in zip(logs, timelines, strict=True):
@@ -67,12 +63,23 @@ async def gather(logs: Sequence[Log], sizes: Sequence[int]) -> list[Outcome]:
     return found
 
 
-def _difference(one: State, other: State) -> str | None:
-    if one.task["name"] != other.task["name"]:
-        return f"their tasks are {one.task['name']} and {other.task['name']}"
-    if any(one.task[key] != other.task[key] for key in ("instances", "files", "version")):
+def require_comparable(tasks: Mapping[str, documents.Document], sizes: Sequence[int]) -> None:
+    """`tasks` holds the description of each run's task, with its settings."""
+    first, one = next(iter(tasks.items()))
+    for name, other in tasks.items():
+        if found := difference(one, other):
+            raise InputError(f"Runs {first} and {name} cannot be ranked together: {found}.")
+    if sizes and (one["kind"] != "builtin" or one["files"]):
+        raise InputError("Sizes can be chosen only for a built-in task on its own instances.")
+
+
+def difference(one: documents.Document, other: documents.Document) -> str | None:
+    one, other = json.loads(json.dumps([one, other]))  # The log gives tuples for lists.
+    if one["name"] != other["name"]:
+        return f"their tasks are {one['name']} and {other['name']}"
+    if any(one[key] != other[key] for key in ("instances", "files", "version")):
         return "their instances, or the files that score them, differ"
-    ours, theirs = one.settings["task"], other.settings["task"]
+    ours, theirs = one["settings"], other["settings"]
     keys = (key for key in ours if key not in _ALLOWANCES and ours[key] != theirs.get(key))
     return next((f"task.{key} is {ours[key]} and {theirs.get(key)}" for key in keys), None)
 
@@ -93,12 +100,12 @@ def _closing(record: Record) -> dict[str, tuple[Verdict, Verdict]]:
 async def _at(
     sizes: Sequence[int], evaluator: Evaluator, log: Log, state: State
 ) -> dict[str, tuple[Verdict, Verdict]]:
-    task = sources.stored(log, state, sources.is_confined(), log.provenance().trusted)
+    task = stored_tasks.load(log, state, stored_tasks.is_confined(), log.provenance().trusted)
     scores = {}
     for size in sizes if state.best.id is not None else ():
         sized = replace(task, settings={**task.settings, "size": size})
         ours, theirs = [
-            await score(evaluator, sized, Trial(code, "test", state.solver_seed, _INSTANCES))
+            await score(evaluator, sized, Trial(code, "test", state.solver_seed, CLOSING_INSTANCES))
             for code in (state.code_of(state.best.id), state.code_of(None))
         ]
         scores[f"unseen, n = {size}"] = ours, theirs

@@ -1,7 +1,7 @@
 """Doing a study's runs, several at once, within one cap on their cost."""
 
-import asyncio
 import contextlib
+import json
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,9 +12,12 @@ from heuristry.actors.team import Team
 from heuristry.errors import InputError
 from heuristry.events.log import Log
 from heuristry.events.store import Store
+from heuristry.events.types import RunStarted
 from heuristry.events.writer import Writer
+from heuristry.gates import together
 from heuristry.methods import limits
-from heuristry.projections.state import Record
+from heuristry.projections.state import Record, State
+from heuristry.study import outcomes
 from heuristry.study.grid import Cell, Study
 
 
@@ -36,7 +39,8 @@ class Runner:
         if (record := self.records.get(cell.name)) is None:
             parent = self.records.get(cell.after or "")
             return bool(parent and _is_over(parent) and parent.state.best.id is None)
-        is_stuck = record.stopped and record.stopped.reason == cell.plan.method.stuck
+        has_failed = record.stopped and record.stopped.state == "failed"
+        is_stuck = has_failed and cell.plan.method.stuck and not record.state.work.fatal
         has_budget = record.state.settings["budget"] >= cell.plan.settings["budget"]
         return bool(is_stuck or (_is_over(record) and has_budget))
 
@@ -64,13 +68,15 @@ class Runner:
             if (key := cell.plan.task.key) not in described:
                 task = await team.evaluator.completed(cell.plan.task)
                 described[key] = await team.evaluator.describe(task)
-            if record := self.records.get(cell.name):
-                wanted = cell.plan.started(described[key]).settings
-                if changed := _changed(record.state.settings, wanted):
-                    raise InputError(
-                        f"Run {cell.name} exists, with other {changed} settings than the study "
-                        "now gives. Give the study another name, or remove the run."
-                    )
+            record = self.records.get(cell.name)
+            if changed := record and _changed(record.state, cell.plan.started(described[key])):
+                raise InputError(
+                    f"Run {cell.name} exists, with other {changed} settings than the study "
+                    "now gives. Give the study another name, or remove the run."
+                )
+        for entry in self._study.tasks:
+            tasks = {c.name: described[c.plan.task.key] for c in self._cells if c.task == entry}
+            outcomes.require_comparable(tasks, entry.sizes)
 
     async def _in_lanes(self, team: Team, cells: list[Cell], watcher: launching.Watcher) -> None:
         async def lane() -> None:
@@ -78,12 +84,9 @@ class Runner:
                 sharers = min(len(cells), self._study.parallel - len(self._grants))
                 await self._advance(team, cells.pop(0), sharers, watcher)
 
-        try:
-            async with asyncio.TaskGroup() as lanes:
-                for _ in range(self._study.parallel):
-                    lanes.create_task(lane())
-        except ExceptionGroup as errors:
-            raise errors.exceptions[0] from None
+        async with together() as lanes:
+            for _ in range(self._study.parallel):
+                lanes.create_task(lane())
 
     async def _advance(self, team: Team, cell: Cell, sharers: int, seen: launching.Watcher) -> None:
         limit: dict[str, Any] = {}
@@ -131,10 +134,13 @@ def _is_over(record: Record) -> bool:
     return bool(is_finished and limits.reached(record.state, record.elapsed))
 
 
-def _changed(old: dict[str, Any], new: dict[str, Any]) -> str | None:
+def _changed(state: State, wanted: RunStarted) -> str | None:
     def sampling(settings: dict[str, Any]) -> list[Any]:
         keys = "name", "temperature", "reasoning_effort"
         return [model[key] for model in settings["models"].values() for key in keys]
 
+    old, new = json.loads(json.dumps([state.settings, wanted.settings]))
+    if outcomes.difference(*(task | {"settings": {}} for task in (state.task, wanted.task))):
+        return "task"
     differing = [key for key in ("method", "task", "tune") if old[key] != new[key]]
     return next(iter(differing), "model" if sampling(old) != sampling(new) else None)

@@ -29,7 +29,9 @@ Noisy = Annotated[bool, Field(description="Scores vary with the seed: confirm on
 
 
 class Allowance(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True
+    )
 
     timeout: float = Field(60, gt=0, le=10**7, description="Seconds for the whole training set.")
     memory: int = Field(4096, ge=512, le=10**7, description="A candidate's memory, in MB.")
@@ -38,5 +40,8 @@ class Allowance(BaseModel):
     )
     env: Names = Field((), description="Environment variables that it is given.")
 
-    def limits(self, confined: bool, **more: Any) -> Limits:
-        return Limits(confined, self.memory, readable=self.read, variables=self.env, **more)
+
+def limits(allowance: Allowance, confined: bool, **more: Any) -> Limits:
+    return Limits(
+        confined, allowance.memory, readable=allowance.read, variables=allowance.env, **more
+    )

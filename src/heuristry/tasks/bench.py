@@ -14,32 +14,34 @@ from heuristry.errors import InputError
 from heuristry.messages import Trial
 from heuristry.sandbox.host import CandidateError, Guest, Sandbox
 from heuristry.sandbox.wire import InvalidAnswerError
+from heuristry.tasks.allowance import limits
 from heuristry.tasks.digests import digest
 from heuristry.tasks.shards import Scores, Terms
 from heuristry.tasks.sketches import sketch
-from heuristry.tasks.spec import SPLITS
-from heuristry.tasks.task import Heuristic, Task
-
-_CLOSING = 64  # The most instances in a run's closing score.
+from heuristry.tasks.spec import CLOSING_INSTANCES, SPLITS
+from heuristry.tasks.task import Heuristic, Task, interface
 
 
 class Bench:
     def __init__(self, task: Task, confined: bool, splits: dict[str, Sequence[Any]]) -> None:
         """`splits` holds the user's instances, which replace the task's own."""
-        self.limits = task.limits(confined)
+        self.limits = limits(task, confined)
         self._task = task
-        self._names = task.interface()[0], *task.aliases
+        self._names = interface(task)[0], *task.aliases
         self._adapter = cloudpickle.dumps(adapter) if (adapter := self._wrapper()) else None
         self._splits = splits
 
     def describe(self) -> dict[str, Any]:
         """What a run records of its task, which is also all that its prompts know."""
         task = self._task
-        function, arity, signature = task.interface()
-        splits = {"train": self._instances("train"), "test": self._instances("test")[:_CLOSING]}
+        function, arity, signature = interface(task)
+        splits = {
+            "train": self._instances("train"),
+            "test": self._instances("test")[:CLOSING_INSTANCES],
+        }
         return {
             "version": task.version,
-            "settings": task.model_dump(),
+            "settings": task.model_dump(mode="json"),
             "description": task.description,
             "objective": task.objective,
             "maximise": task.maximise,
@@ -51,6 +53,7 @@ class Bench:
             "baseline": task.baseline_source(),
             "baseline_name": task.baseline_name,
             "timeout": task.timeout,
+            "anytime": task.anytime,
             "instances": {
                 split: {
                     "count": len(instances),

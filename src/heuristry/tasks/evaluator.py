@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from heuristry.errors import InputError
-from heuristry.gates import Claim, Gate
+from heuristry.gates import Claim, Gate, together
 from heuristry.messages import Experiment, Findings, Setback, Solution, Trial, Verdict
 from heuristry.processes import Child, ChildDiedError, Notify
 from heuristry.tasks.shards import Scores, verdict
@@ -86,12 +86,9 @@ class Evaluator:
         await work_through(iter([0]))
         if done[0].status == "ok":
             rest = iter(range(1, done[0].terms.shards))
-            try:
-                async with asyncio.TaskGroup() as lanes:
-                    for _ in range(self.lanes or len(self._workers)):
-                        lanes.create_task(work_through(rest))
-            except ExceptionGroup as errors:
-                raise errors.exceptions[0] from None
+            async with together() as lanes:
+                for _ in range(self.lanes or len(self._workers)):
+                    lanes.create_task(work_through(rest))
         return verdict([done[index] for index in sorted(done)], used())
 
     async def aclose(self) -> None:

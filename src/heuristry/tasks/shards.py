@@ -7,7 +7,7 @@ from typing import Any
 from heuristry.messages import Status, Verdict
 
 _FEEDBACK_LINES = 3
-_LONGEST_FEEDBACK = 600
+LONGEST_FEEDBACK = 600
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def verdict(shards: list[Scores], seconds: float) -> Verdict:
     if mean_gap is not None and terms.pooled_gap:
         mean_gap = gap(mean, statistics.mean(r or 0.0 for r, _ in references), terms.maximise)
     lines = list(dict.fromkeys(joined("feedback")))[:_FEEDBACK_LINES]
-    feedback = " | ".join(lines)[:_LONGEST_FEEDBACK].encode(errors="replace").decode() or None
+    feedback = " | ".join(lines)[:LONGEST_FEEDBACK].encode(errors="replace").decode() or None
     solutions = joined("solutions") if cut_short else ()
     details = solutions, tuple(rows), feedback, () if mean_gap is None else tuple(known)
     return Verdict("ok", mean, objectives, mean_gap, seconds, None, cut_short, *details)

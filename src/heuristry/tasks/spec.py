@@ -12,9 +12,10 @@ Kind = Literal["builtin", "mip", "file", "folder"]
 
 LARGEST_OWN = 64 << 20  # The files of a task of the user's, in all.
 LONGEST_PATH = 200
+CLOSING_INSTANCES = 64  # The most in a closing score.
 
 SPLITS = "train", "val", "test"
-# Each is the module of the same name. Listing them here spares the coordinator their imports.
+# Each is a module of `builtin`. Listing them here spares the coordinator their imports.
 BUILT_IN = (
     "tsp-construct",
     "kp-construct",

@@ -107,15 +107,14 @@ class Task(Allowance, ABC, metaclass=_PlainClass):
         ]
         return "".join(imports) + "\n\n" * bool(imports) + source
 
-    def interface(self) -> tuple[str, int, str]:
-        """The function's name, its arity, and its source up to the end of its docstring."""
-        source = self.baseline_source()
-        function = [n for n in ast.parse(source).body if isinstance(n, ast.FunctionDef)][-1]
-        first = function.body[0]
-        end = (
-            first.end_lineno
-            if ast.get_docstring(function)
-            else max(first.lineno - 1, function.lineno)
-        )
-        signature = "\n".join(source.split("\n")[function.lineno - 1 : end])
-        return function.name, len(function.args.args), signature
+
+def interface(task: Task) -> tuple[str, int, str]:
+    """The function's name, its arity, and its source up to the end of its docstring."""
+    source = task.baseline_source()
+    function = [n for n in ast.parse(source).body if isinstance(n, ast.FunctionDef)][-1]
+    first = function.body[0]
+    end = (
+        first.end_lineno if ast.get_docstring(function) else max(first.lineno - 1, function.lineno)
+    )
+    signature = "\n".join(source.split("\n")[function.lineno - 1 : end])
+    return function.name, len(function.args.args), signature

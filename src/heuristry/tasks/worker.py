@@ -10,7 +10,7 @@ from heuristry.processes import Notify, serve
 from heuristry.sandbox.host import Sandbox, SandboxLostError
 from heuristry.sandbox.wire import Limits
 from heuristry.tasks.bench import Bench
-from heuristry.tasks.catalogue import built_in
+from heuristry.tasks.builtin.catalogue import built_in
 from heuristry.tasks.spec import Errand, TaskSpec
 
 _BENCHES_KEPT = 8

@@ -44,7 +44,7 @@ def pool(state: State, order: WorkOrdered, reply: Reply) -> list[Event]:
         ideas.append(
             IdeaRecorded(
                 f"{order.brief['node']}.{number}",
-                "unused" if is_kept and text.lower() not in seen else "screened out",
+                "unused" if is_kept and text.lower() not in seen else "screened_out",
                 text,
                 needs=tuple(sorted(set(needs))),
                 evidence=shorten(str(fields.get("evidence", "")), _WORDS),

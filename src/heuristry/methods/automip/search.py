@@ -85,7 +85,7 @@ def _refresh(state: State, settings: Settings, since: int) -> Request:
         "node": node,
         "best": state.best.objective,
         "digest": state.memory.latest.get("pool"),
-        "ideas": tuple(name for name, idea in state.ideas.items() if idea.status != "screened out")[
+        "ideas": tuple(name for name, idea in state.ideas.items() if idea.status != "screened_out")[
             -30:
         ],
     }

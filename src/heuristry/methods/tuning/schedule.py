@@ -111,7 +111,7 @@ def read(order: WorkOrdered, sweep: Sweep | None) -> list[Event]:
         points = (
             brief.get("points") or (knobs.neutral(knobs.stored(brief["knobs"])),) * brief["count"]
         )
-        sweep = Sweep(points, (None,) * len(points))
+        sweep = Sweep(points, (None,) * len(points), cut_short=True)
     scores = sweep.points, sweep.objectives, sweep.cut_short
     return [
         TrialsScored(order.key, order.job, order.candidate, *scores, brief.get("charged", False))

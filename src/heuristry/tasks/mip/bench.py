@@ -15,7 +15,7 @@ from heuristry.options import configured
 from heuristry.processes import Notify
 from heuristry.sandbox.guest import ask_host
 from heuristry.sandbox.host import CandidateError, Sandbox
-from heuristry.tasks.allowance import Allowance
+from heuristry.tasks.allowance import Allowance, limits
 from heuristry.tasks.mip import artifacts, checker, solutions
 from heuristry.tasks.mip.instance import Instance
 from heuristry.tasks.mip.profile import profile
@@ -44,12 +44,12 @@ class MipBench:
     def __init__(self, spec: TaskSpec) -> None:
         self._settings = configured(Settings, spec.settings, "task.")
         self._instance = Instance(spec.name, spec.files[spec.name])
-        self.limits = self._settings.limits(spec.confined, file_mb=64, scratch_mb=1024)
+        self.limits = limits(self._settings, spec.confined, file_mb=64, scratch_mb=1024)
 
     def describe(self) -> dict[str, Any]:
         return {
             "version": 1,
-            "settings": self._settings.model_dump(),
+            "settings": self._settings.model_dump(mode="json"),
             "description": self._settings.description,
             "profile": profile(self._instance),
             "objective": "objective",
@@ -79,7 +79,7 @@ class MipBench:
         start = (
             solutions.parse("incumbent", blobs[work.incumbent].decode()) if work.incumbent else None
         )
-        desk = _Desk(self._instance, start, work.goal, notify)
+        desk = _Submissions(self._instance, start, work.goal, notify)
         job = (
             str(model),
             str(sandbox.scratch),
@@ -98,9 +98,7 @@ class MipBench:
                 work.code, work.seconds, grace=work.seconds / 10 + 2, imports="scipy.sparse"
             ) as program:
                 program.on_question = desk.receive
-                program.load(
-                    ["solve"], work.seed, cloudpickle.dumps(_adapter(_source("toolkit.py")))
-                )
+                program.load(["solve"], work.seed, cloudpickle.dumps(_adapter(toolkit_sources())))
                 claim = program(*job)
         except CandidateError as failure:
             status, error = failure.status, sandbox.scrubbed(str(failure))
@@ -120,7 +118,7 @@ class MipBench:
         )
 
 
-class _Desk:
+class _Submissions:
     """Receives one experiment's submissions, and passes each new incumbent on at once."""
 
     def __init__(
@@ -166,15 +164,21 @@ def _source(name: str) -> str:
     return resources.files("heuristry.tasks.mip").joinpath(name).read_text("utf-8")
 
 
-def _adapter(toolkit: str) -> Callable[[Any], Any]:
+def toolkit_sources() -> dict[str, str]:
+    """The modules that go into the sandbox, each after those that it imports."""
+    return {f"{__package__}.{n}": _source(f"{n}.py") for n in ("arrays", "solvers", "toolkit")}
+
+
+def _adapter(toolkit: dict[str, str]) -> Callable[[Any], Any]:
     """The sandbox cannot read this package, so the toolkit goes in as source."""
 
     def adapt(solve: Any) -> Any:
         import sys
         import types
 
-        module = sys.modules["toolkit"] = types.ModuleType("toolkit")
-        exec(compile(toolkit, "<toolkit>", "exec"), vars(module))
+        for name, source in toolkit.items():
+            module = sys.modules[name] = types.ModuleType(name)
+            exec(compile(source, "<toolkit>", "exec"), vars(module))
 
         def run(*job: Any) -> str | None:
             claim = solve(module.Job(*job, ask_host))

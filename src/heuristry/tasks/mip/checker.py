@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from heuristry.tasks.mip import scip_calls
+from heuristry.tasks.mip.arrays import Arrays, Floats
 from heuristry.tasks.mip.instance import Instance, Sos
-from heuristry.tasks.mip.toolkit import Arrays, Floats
 
 TOLERANCES = {"feasibility": 1e-6, "integrality": 1e-5, "objective": 1e-6}
 # Beyond this, a value swallows whole units of whatever is added to it.

@@ -14,7 +14,7 @@ import pyscipopt
 
 from heuristry.errors import InputError
 from heuristry.tasks.mip import model_text, scip_calls
-from heuristry.tasks.mip.toolkit import Arrays
+from heuristry.tasks.mip.arrays import Arrays
 
 _CHECKABLE = {"linear", "nonlinear", "SOS1", "SOS2", "indicator", "bounddisjunction"}
 # The readers split an indicator's equation or range in two, and mark the halves' names.

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from heuristry.tasks.mip.arrays import Arrays, Floats
 from heuristry.tasks.mip.instance import Instance
-from heuristry.tasks.mip.toolkit import Arrays, Floats
 
 _PATTERNS = 5
 _NAME_LENGTH = 30

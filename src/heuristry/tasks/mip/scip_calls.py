@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pyscipopt
 
-from heuristry.tasks.mip.toolkit import Floats
+from heuristry.tasks.mip.arrays import Floats
 
 _OKAY = 1
 _UNDEFINED = 1e99

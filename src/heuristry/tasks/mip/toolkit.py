@@ -1,22 +1,20 @@
-"""The `job` that an experiment receives.
-
-This file goes into the sandbox as source text, so it imports nothing from this package.
-"""
+"""The `job` that an experiment receives. It goes into the sandbox as source."""
 
 import contextlib
 import json
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
+
+from heuristry.tasks.mip.arrays import Floats, Values
+from heuristry.tasks.mip.solvers import Solvers, Subproblem
 
 API = """\
 Define `solve(job)`. A solution is a dict {variable name: value}.
@@ -47,89 +45,7 @@ job.model_path, job.workdir, job.time_limit, job.threads, job.seed: the model fi
 that later experiments inherit, and your allowance
 """
 
-Floats = NDArray[np.float64]
-Values = dict[str, float]
 HandIn = Callable[[Values], tuple[float | None, str | None]]
-
-_INFINITY = 1e20
-# SCIP's readers add these variables to stand for parts of the objective.
-_OBJECTIVE_CONSTANTS = ("objconstvar", "objconstant")
-_OBJECTIVE_TERMS = ("nlobjvar", "quadobjvar", "qmatrixvar")
-_STATUSES = {
-    "optimal": "optimal",
-    "infeasible": "infeasible",
-    "unbounded": "unbounded",
-    "inforunbd": "no optimum",
-    "kOptimal": "optimal",
-    "kInfeasible": "infeasible",
-    "kUnbounded": "unbounded",
-    "kUnboundedOrInfeasible": "no optimum",
-}
-
-
-class Arrays:
-    """The linear part of a model that SCIP has read, over the variables that its file declares.
-
-    The checker builds on this class too, so that both sides agree on names and order.
-    """
-
-    def __init__(self, scip: Any, content: bytes) -> None:
-        constraints = scip.getConss()
-        indicators = [c for c in constraints if c.getConshdlrName() == "indicator"]
-        conditional = {scip.getLinearConsIndicator(c).ptr() for c in indicators}
-        linear = [c for c in constraints if c.isLinear() and c.ptr() not in conditional]
-
-        self.maximise: bool = scip.getObjectiveSense() == "maximize"
-        self.is_milp = all(c.isLinear() for c in constraints)
-        self.offset: float = scip.getObjoffset()
-        self.objective_term: str | None = None
-        self.auxiliaries = {scip.getSlackVarIndicator(c).name for c in indicators}
-        variables = sorted(scip.getVars(), key=lambda v: v.getIndex())
-        for v in variables:
-            if v.name in _OBJECTIVE_CONSTANTS + _OBJECTIVE_TERMS and v.name.encode() not in content:
-                self.auxiliaries.add(v.name)
-                if v.name in _OBJECTIVE_TERMS:
-                    self.objective_term = v.name
-                else:
-                    self.offset += v.getObj() * v.getLbOriginal()
-        variables = [v for v in variables if v.name not in self.auxiliaries]
-
-        self.names: list[str] = [v.name for v in variables]
-        self._columns = {name: column for column, name in enumerate(self.names)}
-        self.c = np.array([v.getObj() for v in variables], float)
-        self.lower = _limits(v.getLbOriginal() for v in variables)
-        self.upper = _limits(v.getUbOriginal() for v in variables)
-        self.is_integer = np.array([v.vtype() in ("BINARY", "INTEGER") for v in variables], bool)
-        self.is_binary = self.is_integer & (self.lower >= 0) & (self.upper <= 1)
-        self.row_names: list[str] = [c.name for c in linear]
-        self.A = self.matrix(scip, linear)
-        self.row_lower = _limits(map(scip.getLhs, linear))
-        self.row_upper = _limits(map(scip.getRhs, linear))
-
-    def column(self, name: str) -> int | None:
-        """Spaces in the names of a fixed MPS file are read as underscores."""
-        column = self._columns.get(name)
-        return self._columns.get(name.replace(" ", "_")) if column is None else column
-
-    def matrix(self, scip: Any, linear: list[Any]) -> Any:
-        """The coefficients of linear constraints, without those of auxiliary variables."""
-        starts, columns, coefficients = [0], [], []
-        for row in linear:
-            for v, coefficient in zip(scip.getConsVars(row), scip.getConsVals(row), strict=True):
-                if v.name not in self.auxiliaries:
-                    columns.append(self._columns[v.name])
-                    coefficients.append(coefficient)
-            starts.append(len(columns))
-        shape = len(linear), len(self.names)
-        matrix = sparse.csr_matrix((coefficients, columns, starts), shape, float)
-        matrix.sum_duplicates()
-        matrix.eliminate_zeros()
-        return matrix
-
-    def snapped(self, x: Floats) -> Floats:
-        """The point moved inside its bounds, with its integer variables made whole."""
-        x = np.clip(x, self.lower, self.upper)
-        return np.where(self.is_integer, np.round(x), x) + 0.0
 
 
 @dataclass(frozen=True)
@@ -143,24 +59,7 @@ class Result:
         return self.values is not None
 
 
-@dataclass(frozen=True)
-class _Subproblem:
-    """How one solver run differs from the model."""
-
-    lower: Floats
-    upper: Floats
-    deadline: float
-    rows: Sequence[tuple[Floats, float, float]] = ()
-    start: Floats | None = None
-    relaxed: bool = False
-    feasibility_only: bool = False
-
-
-# The status, the best point, its objective and the dual bound, as a solver reports them.
-_Outcome = tuple[str, Floats | None, float | None, float | None]
-
-
-class Job(Arrays):
+class Job(Solvers):
     """One experiment's model, allowance and solvers. `API` describes it."""
 
     def __init__(
@@ -174,22 +73,17 @@ class Job(Arrays):
         hand_in: HandIn,
     ) -> None:
         self._deadline = time.monotonic() + time_limit
-        self.model_path = model_path
         self.workdir = workdir
         self.time_limit = time_limit
-        self.threads = threads
-        self.seed = seed
-        super().__init__(self._read(), Path(model_path).read_bytes())
+        super().__init__(model_path, threads, seed)
         self.integers = [self.names[j] for j in np.flatnonzero(self.is_integer)]
         self.binaries = [self.names[j] for j in np.flatnonzero(self.is_binary)]
 
         self._hand_in = hand_in
         self._lock = threading.Lock()
-        self._runs = 0
         # A program may edit job.incumbent in place, so the solvers start from a copy.
         self._best = None if incumbent is None else self.vector(incumbent)
         self.incumbent = None if self._best is None else self._named(self._best)
-        self.objective: float | None = None
         if self._best is not None and self.objective_term:
             self._verify(self._best)
         elif self._best is not None:
@@ -265,7 +159,8 @@ class Job(Arrays):
         cache = Path(self.workdir, "relaxation.json")
         with contextlib.suppress(OSError, TypeError, ValueError):
             saved = Result(**json.loads(cache.read_bytes()))
-            return replace(saved, values=self._named(self.vector(saved.values)))
+            if saved.status == "optimal" or time_limit is None:
+                return replace(saved, values=self._named(self.vector(saved.values)))
         # A nonconvex relaxation can be as hard as the model, and must not take all the time.
         problem = self._whole(self.time_left() / 3 if time_limit is None else time_limit)
         status, x, objective, bound = self._run(replace(problem, relaxed=True), lambda x: None)
@@ -285,9 +180,6 @@ class Job(Arrays):
                 self._best, self.objective = self.snapped(x), objective
                 self.incumbent = self._named(self._best)
         return objective
-
-    def _named(self, x: Floats) -> Values:
-        return dict(zip(self.names, x.tolist(), strict=True))
 
     def _nonzero(self, x: Floats) -> Values:
         return {self.names[j]: float(x[j]) for j in np.flatnonzero(x)}
@@ -348,11 +240,11 @@ class Job(Arrays):
             rows.append((coefficients, lower, upper))
         return rows
 
-    def _whole(self, seconds: float | None) -> _Subproblem:
+    def _whole(self, seconds: float | None) -> Subproblem:
         wanted = math.inf if seconds is None else time.monotonic() + seconds
-        return _Subproblem(self.lower, self.upper, min(self._deadline, wanted))
+        return Subproblem(self.lower, self.upper, min(self._deadline, wanted))
 
-    def _fixing(self, problem: _Subproblem, fixed: dict[int, float]) -> _Subproblem:
+    def _fixing(self, problem: Subproblem, fixed: dict[int, float]) -> Subproblem:
         columns = list(fixed)
         start = np.zeros(len(self.names)) if self._best is None else self._best.copy()
         start[columns] = list(fixed.values())
@@ -363,133 +255,6 @@ class Job(Arrays):
             problem, lower=lower, upper=upper, start=None if self._best is None else start
         )
 
-    def _run(self, problem: _Subproblem, found: Callable[[Floats], None]) -> _Outcome:
-        if time.monotonic() >= problem.deadline:
-            return "unfinished", None, None, None
-        # A call that is repeated should search afresh.
-        seed = (self.seed + self._runs) % 2**30
-        self._runs += 1
-        run = self._run_highs if self.is_milp else self._run_scip
-        status, x, objective, bound = run(problem, found, seed)
-        finite = bound is not None and abs(bound) < _INFINITY
-        return _STATUSES.get(status, "unfinished"), x, objective, bound if finite else None
-
-    def _run_highs(
-        self, problem: _Subproblem, found: Callable[[Floats], None], seed: int
-    ) -> _Outcome:
-        import highspy
-
-        highs = highspy.Highs()
-        # HiGHS refuses to run if an earlier run had another number of threads.
-        highs.resetGlobalScheduler(True)
-        options = {"output_flag": False, "threads": self.threads, "random_seed": seed}
-        for option, value in (options | {"mip_rel_gap": 0.0, "mip_abs_gap": 0.0}).items():
-            highs.setOptionValue(option, value)
-
-        integer = self.is_integer & (not problem.relaxed)
-        lp = highspy.HighsLp()
-        lp.num_row_, lp.num_col_ = self.A.shape
-        lp.sense_ = highspy.ObjSense.kMaximize if self.maximise else highspy.ObjSense.kMinimize
-        lp.col_cost_, lp.offset_ = self.c * (not problem.feasibility_only), self.offset
-        lp.col_lower_, lp.col_upper_ = problem.lower, problem.upper
-        lp.row_lower_, lp.row_upper_ = self.row_lower, self.row_upper
-        lp.integrality_ = [highspy.HighsVarType(kind) for kind in integer.astype(int).tolist()]
-        matrix = lp.a_matrix_
-        matrix.format_ = highspy.MatrixFormat.kRowwise
-        matrix.start_, matrix.index_, matrix.value_ = self.A.indptr, self.A.indices, self.A.data
-        if highs.passModel(lp) == highspy.HighsStatus.kError:
-            return self._run_scip(problem, found, seed)  # It takes coefficients above 1e15.
-        for coefficients, lower, upper in problem.rows:
-            columns = np.flatnonzero(coefficients)
-            highs.addRow(lower, upper, len(columns), columns, coefficients[columns])
-        if problem.start is not None and integer.any():
-            highs.setSolution(len(self.names), np.arange(len(self.names)), problem.start)
-        highs.cbMipImprovingSolution += lambda event: found(np.array(event.data_out.mip_solution))
-        highs.setOptionValue("time_limit", max(0.0, problem.deadline - time.monotonic()))
-        highs.run()
-
-        status, info = highs.getModelStatus().name, highs.getInfo()
-        objective = info.objective_function_value
-        bound = info.mip_dual_bound if integer.any() else objective
-        if status != "kOptimal" and not (integer.any() and status == "kTimeLimit"):
-            bound = None
-        if info.primal_solution_status != highspy.SolutionStatus.kSolutionStatusFeasible:
-            return status, None, None, bound
-        return status, np.array(highs.getSolution().col_value), objective, bound
-
-    def _run_scip(
-        self, problem: _Subproblem, found: Callable[[Floats], None], seed: int
-    ) -> _Outcome:
-        import pyscipopt
-
-        scip = self._read()
-        by_name = {v.name: v for v in scip.getVars()}
-        variables = [by_name[name] for name in self.names]
-        if problem.relaxed:
-            for constraint in scip.getConss():
-                if not constraint.isLinear() and not constraint.isNonlinear():
-                    scip.delCons(constraint)
-            for j in np.flatnonzero(self.is_integer):
-                scip.chgVarType(variables[j], "C")
-        for j in np.flatnonzero(problem.lower == problem.upper):
-            scip.chgVarLb(variables[j], problem.lower[j])
-            scip.chgVarUb(variables[j], problem.upper[j])
-        for coefficients, lower, upper in problem.rows:
-            terms = (coefficients[j] * variables[j] for j in np.flatnonzero(coefficients))
-            sides = max(lower, -_INFINITY), min(upper, _INFINITY)
-            scip.addCons(pyscipopt.ExprCons(pyscipopt.quicksum(terms), *sides))
-        if problem.feasibility_only:
-            scip.setObjective(0)
-        if problem.start is not None:
-            self._start_scip(scip, by_name, problem.start)
-
-        def best() -> Floats:
-            solution = scip.getBestSol()
-            return np.array([scip.getSolVal(solution, v) for v in variables])
-
-        events = [pyscipopt.SCIP_EVENTTYPE.BESTSOLFOUND]
-        scip.attachEventHandlerCallback(lambda *_: found(best()), events)
-        scip.setParam("misc/catchctrlc", False)
-        # SCIP's points often lie at the very edge of its tolerance, so keep that inside ours.
-        scip.setParam("numerics/feastol", 1e-7)
-        scip.setParam("randomization/randomseedshift", seed)
-        scip.setParam("limits/time", max(0.0, problem.deadline - time.monotonic()))
-        scip.optimize()
-        point = (best(), scip.getPrimalbound()) if scip.getNSols() else (None, None)
-        outcome = scip.getStatus(), *point, scip.getDualbound()
-        scip.freeProb()  # The event handler's cycle would keep the whole search tree alive.
-        return outcome
-
-    def _start_scip(self, scip: Any, variables: dict[str, Any], x: Floats) -> None:
-        values = self._named(x)
-        for name in self.auxiliaries:
-            values[name] = variables[name].getLbOriginal()
-        if self.objective_term:
-            values[self.objective_term] = (self.objective or 0.0) - self.c @ x - self.offset
-        for constraint in scip.getConss():
-            if constraint.getConshdlrName() == "indicator":
-                row = scip.getLinearConsIndicator(constraint)
-                activity = (self.matrix(scip, [row]) @ x)[0]
-                slack = max(0.0, activity - scip.getRhs(row), scip.getLhs(row) - activity)
-                values[scip.getSlackVarIndicator(constraint).name] = slack
-        solution = scip.createSol()
-        for name, value in values.items():
-            scip.setSolVal(solution, variables[name], value)
-        scip.addSol(solution)
-
-    def _read(self) -> Any:
-        import pyscipopt
-
-        scip = pyscipopt.Model()
-        scip.hideOutput()
-        scip.readProblem(self.model_path)
-        return scip
-
-
-def _limits(limits: Iterable[float]) -> Floats:
-    array = np.fromiter(limits, float)
-    return np.where(np.abs(array) >= _INFINITY, np.copysign(np.inf, array), array)
-
 
 def _plain(value: Any) -> Any:
     try:
@@ -498,7 +263,7 @@ def _plain(value: Any) -> Any:
         return f"{value!r:.60}"
 
 
-def _shortened(problem: _Subproblem) -> _Subproblem:
+def _shortened(problem: Subproblem) -> Subproblem:
     """A repair is worth a tenth of the time that is left."""
     now = time.monotonic()
     return replace(problem, deadline=now + (problem.deadline - now) / 10)

@@ -26,7 +26,7 @@ from heuristry.tasks.digests import digest
 from heuristry.tasks.own.workspace import Workspace, files_opened
 from heuristry.tasks.shards import Scores
 from heuristry.tasks.spec import LARGEST_OWN, TaskSpec
-from heuristry.tasks.task import Heuristic, Task
+from heuristry.tasks.task import Heuristic, Task, interface
 
 
 class FileBench(Bench):
@@ -117,7 +117,7 @@ class FileBench(Bench):
             namespace: dict[str, Any] = {"np": np, "math": math}
             exec(f"from __future__ import annotations\n{task.baseline_source()}", namespace)
             self._result(
-                instance, task.solve(copy.deepcopy(instance), namespace[task.interface()[0]])
+                instance, task.solve(copy.deepcopy(instance), namespace[interface(task)[0]])
             )
         signal.setitimer(signal.ITIMER_REAL, 0)
 

@@ -19,12 +19,10 @@ from heuristry.messages import Trial
 from heuristry.options import configured
 from heuristry.sandbox import folders
 from heuristry.sandbox.host import CandidateError, Sandbox
-from heuristry.tasks.allowance import Allowance, Noisy
+from heuristry.tasks.allowance import Allowance, Noisy, limits
 from heuristry.tasks.digests import digest
-from heuristry.tasks.shards import Scores, Terms
+from heuristry.tasks.shards import LONGEST_FEEDBACK, Scores, Terms
 from heuristry.tasks.spec import TaskSpec
-
-_LONGEST_FEEDBACK = 600
 
 
 class Settings(Allowance):
@@ -37,8 +35,8 @@ class FolderBench:
     def __init__(self, spec: TaskSpec) -> None:
         self._settings = configured(Settings, spec.settings, "task.")
         self._files = spec.files
-        self.limits = self._settings.limits(
-            spec.confined, file_mb=256, scratch_mb=1024, processes=True
+        self.limits = limits(
+            self._settings, spec.confined, file_mb=256, scratch_mb=1024, processes=True
         )
         programs = [
             name
@@ -70,7 +68,7 @@ class FolderBench:
         lexer = find_lexer_class_for_filename(self._program)
         return {
             "version": 1,
-            "settings": self._settings.model_dump(),
+            "settings": self._settings.model_dump(mode="json"),
             "description": self._settings.description.strip() or "Improve the program below.",
             "objective": "evaluator's score",
             "maximise": True,
@@ -104,7 +102,7 @@ class FolderBench:
                 terms, time.monotonic() - started, failure.status, sandbox.scrubbed(str(failure))
             )
         scores = Scores(terms, time.monotonic() - started, "ok", None, [objective])
-        scores.feedback.append(sandbox.scrubbed(feedback)[:_LONGEST_FEEDBACK])
+        scores.feedback.append(sandbox.scrubbed(feedback)[:LONGEST_FEEDBACK])
         scores.references.append(None)
         scores.rows.append({"name": "train", "solution": None})
         return scores
@@ -113,7 +111,7 @@ class FolderBench:
 def _reading(answer: Any) -> tuple[float, str]:
     """The score in an evaluator's metrics, and the rest of them as a line for the next prompt."""
     if isinstance(answer, str):
-        raise CandidateError("error", answer[-_LONGEST_FEEDBACK:])
+        raise CandidateError("error", answer[-LONGEST_FEEDBACK:])
     if not (isinstance(answer, list) and [type(part) for part in answer] == [dict, dict]):
         raise CandidateError("invalid", "The evaluator gave no dictionary of metrics.")
     metrics, artifacts = answer
@@ -129,6 +127,6 @@ def _reading(answer: Any) -> tuple[float, str]:
         objective = statistics.mean(numbers.values()) if is_sound else math.nan
     if not math.isfinite(objective):
         raise CandidateError(
-            "invalid", f"The score is missing, or no finite number. {feedback}"[:_LONGEST_FEEDBACK]
+            "invalid", f"The score is missing, or no finite number. {feedback}"[:LONGEST_FEEDBACK]
         )
     return float(objective), " ".join(feedback.split())

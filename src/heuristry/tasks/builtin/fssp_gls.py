@@ -10,7 +10,7 @@ from heuristry.kernels import flow_shop
 from heuristry.sandbox.wire import InvalidAnswerError
 from heuristry.tasks import files
 from heuristry.tasks.answers import Floats, Ints, finite, integers, numbers, permutation
-from heuristry.tasks.benchmark import Benchmark, labelled
+from heuristry.tasks.builtin.benchmark import Benchmark, labelled
 from heuristry.tasks.problems import FlowShop
 from heuristry.tasks.task import Heuristic
 

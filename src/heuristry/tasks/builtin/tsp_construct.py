@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from heuristry.sandbox.wire import InvalidAnswerError
-from heuristry.tasks import routing
 from heuristry.tasks.answers import Floats
+from heuristry.tasks.builtin import routing
 from heuristry.tasks.problems import Cities
 from heuristry.tasks.task import Heuristic
 
@@ -16,7 +16,7 @@ _SET = "is a Python set: convert it with list() before indexing with it"
 _ARRAY = "is an integer array, nearest first"
 
 
-class TspConstruct(routing.Touring):
+class TspConstruct(routing.TspTask):
     """Travelling salesman: choose the next city of a tour."""
 
     name = "tsp-construct"

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from heuristry.tasks.allowance import Noisy
 from heuristry.tasks.answers import Floats, finite, numbers
-from heuristry.tasks.benchmark import Benchmark
+from heuristry.tasks.builtin.benchmark import Benchmark
 
 _FLOOR = 1e-9
 

@@ -8,14 +8,14 @@ import numpy as np
 from heuristry.errors import InputError
 from heuristry.sandbox.wire import InvalidAnswerError
 from heuristry.tasks.answers import Floats
-from heuristry.tasks.knapsacks import Selecting, capacities, unit
+from heuristry.tasks.builtin.knapsacks import KnapsackTask, capacities, unit
 from heuristry.tasks.problems import Knapsack
 from heuristry.tasks.task import Heuristic
 
 _OPTIMUM_SECONDS = 10
 
 
-class KpConstruct(Selecting):
+class KpConstruct(KnapsackTask):
     """Knapsack: choose the next item to pack."""
 
     name = "kp-construct"

@@ -11,10 +11,11 @@ from pydantic import Field
 from heuristry.errors import InputError
 from heuristry.kernels import cvrp_colony
 from heuristry.sandbox.wire import InvalidAnswerError
-from heuristry.tasks import files, routing
+from heuristry.tasks import files
 from heuristry.tasks.answers import integers, permutation
-from heuristry.tasks.benchmark import labelled
-from heuristry.tasks.colony import Colony, ant_seed, desirability
+from heuristry.tasks.builtin import routing
+from heuristry.tasks.builtin.benchmark import labelled
+from heuristry.tasks.builtin.colony import Colony, ant_seed, desirability
 from heuristry.tasks.problems import Cities, Deliveries
 from heuristry.tasks.task import Heuristic
 

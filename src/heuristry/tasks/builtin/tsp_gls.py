@@ -6,13 +6,13 @@ import numpy as np
 from pydantic import Field
 
 from heuristry.kernels import tsp_gls
-from heuristry.tasks import routing
 from heuristry.tasks.answers import finite, numbers
+from heuristry.tasks.builtin import routing
 from heuristry.tasks.problems import Cities
 from heuristry.tasks.task import Heuristic
 
 
-class TspGls(routing.Touring):
+class TspGls(routing.TspTask):
     """Travelling salesman: which edges guided local search should penalise."""
 
     name = "tsp-gls"

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from heuristry.tasks import files
 from heuristry.tasks.answers import Floats, permutation
-from heuristry.tasks.benchmark import Benchmark, labelled
+from heuristry.tasks.builtin.benchmark import Benchmark, labelled
 from heuristry.tasks.digests import digest
 from heuristry.tasks.problems import Cities
 
@@ -74,7 +74,7 @@ class Routing(Benchmark):
         return replace(cities, metric="euclidean") if is_unrounded else cities
 
 
-class Touring(Routing):
+class TspTask(Routing):
     """The travelling salesman problem, however it is solved."""
 
     objective = "mean tour length"

@@ -8,11 +8,11 @@ import numpy as np
 from pydantic import Field
 
 from heuristry.errors import InputError
+from heuristry.tasks.files.text import MOST_INSTANCES
 from heuristry.tasks.spec import SPLITS
 from heuristry.tasks.task import Task
 
 LARGEST = 2000
-_MOST_INSTANCES = 1000
 _OWN_SEEDS = 100_000_000
 
 
@@ -24,7 +24,7 @@ class Benchmark(Task):
     seeds: ClassVar[Mapping[str, int]]
 
     size: int | None = Field(None, ge=2, le=LARGEST, description="Instance size.")
-    count: int | None = Field(None, ge=1, le=_MOST_INSTANCES, description="Instances in a set.")
+    count: int | None = Field(None, ge=1, le=MOST_INSTANCES, description="Instances in a set.")
     hold_out: float = Field(0.25, ge=0, le=0.5, description="The share of your own kept unseen.")
 
     @abstractmethod
@@ -54,8 +54,8 @@ class Benchmark(Task):
         found: list[Any] = []
         for name, content in files.items():
             found += self.load(name, content)
-            if len(found) > _MOST_INSTANCES:
-                raise InputError(f"With {name}, the instances pass the limit of {_MOST_INSTANCES}.")
+            if len(found) > MOST_INSTANCES:
+                raise InputError(f"With {name}, the instances pass the limit of {MOST_INSTANCES}.")
         splits: dict[str, Any] = {split: [] for split in SPLITS}
         for number, instance in enumerate(found):
             is_held_out = int((number + 1) * self.hold_out) > int(number * self.hold_out)

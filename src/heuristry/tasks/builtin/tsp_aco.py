@@ -3,13 +3,13 @@
 from typing import Any
 
 from heuristry.kernels import tsp_colony
-from heuristry.tasks import routing
-from heuristry.tasks.colony import Colony, ant_seed, desirability
+from heuristry.tasks.builtin import routing
+from heuristry.tasks.builtin.colony import Colony, ant_seed, desirability
 from heuristry.tasks.problems import Cities
 from heuristry.tasks.task import Heuristic
 
 
-class TspAco(Colony, routing.Touring):
+class TspAco(Colony, routing.TspTask):
     """Travelling salesman: edge desirabilities for an ant colony."""
 
     name = "tsp-aco"

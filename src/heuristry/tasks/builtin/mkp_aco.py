@@ -6,13 +6,13 @@ import numpy as np
 from pydantic import Field
 
 from heuristry.kernels import mkp_colony
-from heuristry.tasks.colony import Colony, ant_seed, desirability
-from heuristry.tasks.knapsacks import Selecting, capacities, unit
+from heuristry.tasks.builtin.colony import Colony, ant_seed, desirability
+from heuristry.tasks.builtin.knapsacks import KnapsackTask, capacities, unit
 from heuristry.tasks.problems import Knapsack
 from heuristry.tasks.task import Heuristic
 
 
-class MkpAco(Colony, Selecting):
+class MkpAco(Colony, KnapsackTask):
     """Multidimensional knapsack: item desirabilities for an ant colony."""
 
     name = "mkp-aco"

@@ -8,14 +8,14 @@ from pydantic import Field
 from heuristry.kernels import bpp_colony
 from heuristry.sandbox.wire import InvalidAnswerError
 from heuristry.tasks.answers import finite, numbers
-from heuristry.tasks.benchmark import LARGEST
-from heuristry.tasks.colony import Colony, ant_seed
-from heuristry.tasks.packing import Binning, capacity
+from heuristry.tasks.builtin.benchmark import LARGEST
+from heuristry.tasks.builtin.colony import Colony, ant_seed
+from heuristry.tasks.builtin.packing import PackingTask, capacity
 from heuristry.tasks.problems import Packing
 from heuristry.tasks.task import Heuristic
 
 
-class BppAco(Colony, Binning):
+class BppAco(Colony, PackingTask):
     """Bin packing: pair desirabilities for an ant colony."""
 
     name = "bpp-aco"

@@ -4,14 +4,15 @@ import importlib
 from typing import Any
 
 from heuristry.options import require_known
-from heuristry.tasks.benchmark import Benchmark
+from heuristry.tasks.builtin.benchmark import Benchmark
 from heuristry.tasks.spec import BUILT_IN
+from heuristry.tasks.task import interface
 
 
 def built_in(name: str) -> type[Benchmark]:
     """The class TspAco, say, of the module tsp_aco, for "tsp-aco"."""
     require_known([name], BUILT_IN, "task")
-    module = importlib.import_module(f"heuristry.tasks.{name.replace('-', '_')}")
+    module = importlib.import_module(f"{__package__}.{name.replace('-', '_')}")
     task: type[Benchmark] = getattr(module, name.title().replace("-", ""))
     return task
 
@@ -24,7 +25,7 @@ def outline(task: Benchmark) -> dict[str, Any]:
         "description": task.description,
         "objective": task.objective,
         "maximise": task.maximise,
-        "function": task.interface()[0],
+        "function": interface(task)[0],
         "baseline": task.baseline_source(),
         "settings": {
             f"task.{name}": {

@@ -10,14 +10,14 @@ from heuristry.errors import InputError
 from heuristry.sandbox.wire import InvalidAnswerError
 from heuristry.tasks import files
 from heuristry.tasks.answers import Floats, subset
-from heuristry.tasks.benchmark import Benchmark, labelled, require_at_most
+from heuristry.tasks.builtin.benchmark import Benchmark, labelled, require_at_most
 from heuristry.tasks.problems import Knapsack
 
 _MOST_ITEMS = 10_000
 _ROUNDING = 1e-12  # A sum in another order may differ by this much.
 
 
-class Selecting(Benchmark):
+class KnapsackTask(Benchmark):
     objective = "mean total value"
     maximise = True
 

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from heuristry.sandbox.wire import InvalidAnswerError
-from heuristry.tasks.packing import Binning, capacity
+from heuristry.tasks.builtin.packing import PackingTask, capacity
 from heuristry.tasks.problems import Packing
 from heuristry.tasks.task import Heuristic
 
@@ -20,7 +20,7 @@ _STREAM = [
 ]
 
 
-class BppOnline(Binning):
+class BppOnline(PackingTask):
     """Online bin packing: rank the bins for each item."""
 
     name = "bpp-online"

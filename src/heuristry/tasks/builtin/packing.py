@@ -11,11 +11,11 @@ from heuristry.errors import InputError
 from heuristry.sandbox.wire import InvalidAnswerError
 from heuristry.tasks import files
 from heuristry.tasks.answers import integers
-from heuristry.tasks.benchmark import Benchmark, labelled, require_at_most
+from heuristry.tasks.builtin.benchmark import Benchmark, labelled, require_at_most
 from heuristry.tasks.problems import Packing
 
 
-class Binning(Benchmark):
+class PackingTask(Benchmark):
     objective = "mean number of bins"
     pooled_gap = True
     most_items: ClassVar[int]

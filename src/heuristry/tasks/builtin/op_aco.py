@@ -9,10 +9,11 @@ from pydantic import Field
 from heuristry.kernels import op_colony
 from heuristry.logs import log
 from heuristry.sandbox.wire import InvalidAnswerError
-from heuristry.tasks import files, routing
+from heuristry.tasks import files
 from heuristry.tasks.answers import subset
-from heuristry.tasks.benchmark import labelled
-from heuristry.tasks.colony import Colony, ant_seed, desirability
+from heuristry.tasks.builtin import routing
+from heuristry.tasks.builtin.benchmark import labelled
+from heuristry.tasks.builtin.colony import Colony, ant_seed, desirability
 from heuristry.tasks.problems import Cities, Prizes
 from heuristry.tasks.task import Heuristic
 

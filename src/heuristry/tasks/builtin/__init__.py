@@ -1,0 +1,1 @@
+"""The benchmark tasks, a file each, and what their families share."""
