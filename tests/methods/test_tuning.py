@@ -83,8 +83,15 @@ def test_the_method_finds_the_best_exponent_with_exactly_its_budget():
 
 def test_a_program_with_nothing_to_tune_stops_the_method():
     start = "def heuristics(distance_matrix):\n    return distance_matrix.T\n"
-    stopped = Simulation({"method": "tune"}, start=start).run().record.stopped
-    assert (stopped.state, "no number to tune" in stopped.reason) == ("failed", True)
+    record = Simulation({"method": "tune"}, start=start).run().record
+    assert "no number to tune" in record.stopped.reason
+    assert record.held_out.keys() == {0, None}
+
+
+def test_a_trial_that_meets_the_target_ends_the_tuning():
+    run = Simulation({"method": "tune", "target": 5.5}, start=START).run()
+    assert "target" in run.record.stopped.reason
+    assert 0 < run.state.budget.trials < 50
 
 
 def test_the_time_limit_ends_a_tuning_with_the_trials_that_it_has_had():

@@ -46,5 +46,14 @@ def test_other_settings_make_another_group_and_other_instances_no_ranking(cli, m
     start(model, "c", "simpleevol", **{"task.size": 11})
     start(model, "d", "simpleevol", **{"task.ants": 3})
     assert "simpleevol, scripted, method.period=2" in cli("compare", "a", "b").stdout
+    start(model, "twin", "simpleevol")
+    assert "one search" in cli("compare", "a", "twin", status=2).stderr
     assert "instances" in cli("compare", "a", "c", status=2).stderr
     assert "task.ants is 30 and 3" in cli("compare", "a", "d", status=2).stderr
+
+
+def test_a_mip_run_is_ranked_though_its_root_found_nothing(cli, model):
+    task, options = search(model, "automip", budget=2)
+    best = heuristry.run(task, name="m", settings=options).best()
+    (scores,) = cli.json("compare", "m")["groups"][0]["sets"]
+    assert (scores["objective"], scores["gain_percent"]) == (best["objective"], None)

@@ -56,7 +56,8 @@ def test_the_bootstrap_is_certain_of_a_line_and_even_between_mirror_images():
         return measures.ice_draws([1, 2, 3], [100 * (1 / each - 0.001) for each in qualities])
 
     assert draws([10, 12, 14]) == pytest.approx(np.full(10_000, 2))
-    assert (draws([10, 14, 10]) > draws([14, 10, 14])).mean() == pytest.approx(0.5, abs=0.02)
+    assert measures.chance(draws([10, 14, 10]), draws([14, 10, 14])) == pytest.approx(0.5, abs=0.02)
+    assert measures.chance(draws([10, 12, 14]), draws([11, 13, 15])) == 0.5
 
 
 def test_mrgi():

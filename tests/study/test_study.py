@@ -44,8 +44,11 @@ def test_a_killed_study_resumes_and_reports_its_measures(cli, model, study):
 
     (task,) = cli.json("study", file)["tasks"]
     groups = {group["name"]: group for group in task["groups"]}
-    assert {group["evaluations"] for group in groups.values()} == {3, 5}
-    assert groups["sample+tuned, weak"]["model_calls"] == 0
+    assert {(each["evaluations"], each["tuning_trials"]) for each in groups.values()} == {
+        (3, 0),
+        (3, 5),
+    }
+    assert groups["sample+tuned, strong"]["versus"] == "sample, strong"
     ours, theirs = (
         groups[f"{m}, weak"]["sets"][0]["gap_percent"] for m in ("simpleevol", "sample")
     )
@@ -58,6 +61,7 @@ def test_a_killed_study_resumes_and_reports_its_measures(cli, model, study):
     assert "ICE" in cli("study", file).stdout
     edited = study("iterations = 2", "iterations = 3")
     assert "other task settings" in cli("study", edited, status=2).stderr
+    assert "other budget" in cli("study", study("budget = 3", "budget = 2"), status=2).stderr
     assert len(model.requests) == calls
 
 
@@ -67,13 +71,28 @@ def test_the_cap_holds_for_the_whole_and_can_be_raised(cli, model, study):
     assert capped["cost_usd"] == pytest.approx(0.0023 * len(model.requests))
     assert 0.015 < capped["cost_usd"] <= 0.02
     assert capped["unfinished"]
+    renamed = cli.json("study", study("weak", "other"), "--max-cost", 0.02, status=1)
+    assert renamed["cost_usd"] == capped["cost_usd"]
     assert cli.json("study", study())["unfinished"] == []
 
 
 def test_runs_that_could_not_be_ranked_are_refused_before_any_call(cli, model, study):
     file = study("[settings]", "[variants.few]\ntask.ants = 2\n[settings]")
     assert "task.ants is 30 and 2" in cli("study", file, status=2).stderr
+    file = study('"tsp-aco"', '{name = "tsp-aco", sizes = [99999]}')
+    assert "task.size" in cli("study", file, "--estimate", status=2).stderr
     assert not model.requests
+
+
+def test_a_larger_budget_tunes_its_own_winner(study):
+    files = (
+        study("max_cost = 5\n[settings]\nbudget = 3", f"tune_winners = 5\n[settings]\nbudget = {n}")
+        for n in (3, 4)
+    )
+    before, after = (
+        {cell.name for cell in grid.read(file, None)[1] if cell.after} for file in files
+    )
+    assert (len(before), before & after) == (4, set())
 
 
 def test_a_paid_study_needs_a_cap(cli, model, study):

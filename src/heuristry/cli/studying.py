@@ -1,5 +1,7 @@
 """Commands that compare runs, and run grids of them."""
 
+import math
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -41,10 +43,12 @@ def compare(
     from heuristry.events.store import Store
     from heuristry.study import comparison, outcomes
 
+    if target is not None and not math.isfinite(target):
+        raise InputError("--target must be a finite number.")
     with Store() as store:
         logs = [runs.existing(store, name) for name in dict.fromkeys(names)]
         found = asyncio.run(outcomes.gather(logs, size or ()))
-    document = comparison.compare(comparison.grouped(found), target)
+    document = comparison.compare(comparison.grouped(found), target, {})
     _present([document], document if as_json else None, as_csv)
     _write_page(output, "Comparison", [document])
 
@@ -68,31 +72,36 @@ def study(
     from heuristry.study import findings, grid, running
 
     design, cells = grid.read(file, max_cost)
-    forecast = _forecast(design, cells, to_stdout=estimate and not as_json)
-    if estimate:
-        if as_json:
-            common.print_json(forecast)
-        return
-    if forecast["cost_usd"] and design.max_cost is None:
-        raise InputError("This study costs money, so it needs a cap. Give --max-cost.")
+    again = shlex.join(["heuristry", *sys.argv[1:]])
     common.log_plainly()
     with Store() as store:
         runner = running.Runner(store, design, cells)
-        common.until_signalled(runner.run(Ticker()), lambda: f"heuristry study {file}")
-        left = [cell.name for cell in cells if not runner.is_done(cell)]
-        done = [cell for cell in cells if cell.name in runner.records and cell.name not in left]
-        by_task = ([cell for cell in done if cell.task == task] for task in design.tasks)
-        found = [asyncio.run(findings.of_task(store, design, each)) for each in by_task if each]
+        asyncio.run(runner.check())
+        forecast = _forecast(design, cells, to_stdout=estimate and not as_json)
+        if estimate:
+            if as_json:
+                common.print_json(forecast)
+            return
+        if forecast["cost_usd"] and design.max_cost is None:
+            raise InputError("This study costs money, so it needs a cap. Give --max-cost.")
+        common.until_signalled(runner.run(Ticker()), lambda: again)
+        left = [cell for cell in cells if not runner.is_done(cell)]
+        done = [cell for cell in cells if cell.name in runner.records and runner.is_done(cell)]
+        by_task = filter(None, ([c for c in done if c.task == task] for task in design.tasks))
+        found = [
+            common.until_signalled(findings.of_task(store, design, each), lambda: again)
+            for each in by_task
+        ]
     spent = sum(map(runner.spent, runner.records))
-    whole = {"name": design.name, "estimate": forecast, "cost_usd": spent, "unfinished": left}
-    _present(found, whole | {"tasks": found} if as_json else None, as_csv)
+    whole = {"name": design.name, "estimate": forecast, "cost_usd": spent, "tasks": found}
+    _present(found, whole | {"unfinished": [c.name for c in left]} if as_json else None, as_csv)
     _write_page(output, f"Study: {design.name}", found)
     if left:
-        stopped = record.stopped if (record := runner.records.get(left[0])) else None
-        raise HeuristryError(
-            f"{len(left)} of {len(cells)} runs are unfinished, and left out. The first is "
-            f"{left[0]}. {stopped.reason if stopped else ''}\nGo on with: heuristry study {file}"
-        )
+        stopped = record.stopped if (record := runner.records.get(left[0].name)) else None
+        cure = f"{left[0].name}: {stopped.reason if stopped else 'not begun.'}\nGo on with: {again}"
+        if runner.is_capped(left[0]):
+            cure = f"${spent:.4f} of ${design.max_cost:g} is spent. To go on, raise --max-cost."
+        raise HeuristryError(f"{len(left)} of {len(cells)} runs are unfinished. {cure}")
 
 
 def _forecast(design: "Study", cells: "list[Cell]", to_stdout: bool) -> "Document":

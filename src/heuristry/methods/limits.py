@@ -57,12 +57,8 @@ def reached(state: State, elapsed: float, is_free: bool = False) -> str | None:
     settings, best = state.settings, state.best
     # Goals are looked at between steps, so that which reply came first cannot matter.
     searching = any(order.ordered.job not in CLOSING for order in state.work.open.values())
-    if not searching and not state.graph.unscored:
-        target, beat = settings["target"], settings["beat"]
-        if target is not None and not best.beats(target, best.objective):
-            return f"The target of {target:.10g} is reached."
-        if beat is not None and best.beats(best.objective, beat):
-            return f"The objective of {beat:.10g} is beaten."
+    if not searching and not state.graph.unscored and (goal := state.meets_goal(best.objective)):
+        return goal
     root = state.tree.nodes.get(0)
     if root and root.proved_optimal and settings["method"]["stop_at_optimum"]:
         return (

@@ -84,8 +84,8 @@ class Anatomy(NamedTuple):
 class Method(Generic[SettingsT]):
     """`decide` is called until it adds nothing. Raise `revision` with any change to a decision,
     a prompt or the reading of a reply. `breach` names the rule of the method, if any, that an
-    event would break; the audit asks it. `stuck` is the reason given if the method has nothing
-    to do before a limit is reached."""
+    event would break; the audit asks it. `stuck` says why, if the method can run out of work
+    before a limit is reached."""
 
     name: str
     revision: int
@@ -94,7 +94,7 @@ class Method(Generic[SettingsT]):
     jobs: Mapping[str, Job]
     verification: Verification
     anatomy: Callable[[SettingsT], Anatomy]
-    stuck: str | None = None
+    stuck: Callable[[State], str] | None = None
     budget: int = 50
     breach: Callable[[State, SettingsT, Event], str | None] = lambda state, settings, event: None
 

@@ -108,13 +108,13 @@ class Step:
             self._add(RunStopped(drain.state, drain.reason))
         elif trouble := limits.trouble(state):
             self._add(RunStopped("failed", trouble))
-        elif not (reason := self._unaffordable or limits.reached(state, self.elapsed)):
-            assert self._method.stuck, f"{state.method} has nothing to do, and no limit is reached."
-            self._add(RunStopped("failed", self._method.stuck))
         elif self._take(self._method.verification.closing(state)):
             return True
-        else:
+        elif reason := self._unaffordable or limits.reached(state, self.elapsed):
             self._add(RunStopped("finished", reason))
+        else:
+            assert self._method.stuck, f"{state.method} has nothing to do, and no limit is reached."
+            self._add(RunStopped("finished", self._method.stuck(state)))
         return False
 
     def _retries(self) -> list[Request]:

@@ -97,13 +97,15 @@ class View:
 
     def _history(self) -> Document:
         """Each thing with the commit that brought it."""
-        state, notes, ideas = self._state, [], []
+        state, notes, ideas, trials = self._state, [], [], []
         times: dict[tuple[type, int], int] = {}
         for commit in self._timeline.commits:
             for event in commit.events:
                 match event:
                     case types.CandidateProposed() | types.CandidateEvaluated():
                         times[type(event), event.candidate] = commit.number
+                    case types.TrialsScored(job="try"):
+                        trials.append([commit.number, min(event.objectives, key=state.best.loss)])
                     case types.NoteWritten():
                         label = f" ({event.label})" if event.label else ""
                         title = f"{event.author} to {event.audience}{label}".replace("_", " ")
@@ -125,7 +127,8 @@ class View:
                 "place": places[each.id],
             }
 
-        return {"candidates": [node(each) for each in found], "notes": notes, "ideas": ideas}
+        nodes = [node(each) for each in found]
+        return {"candidates": nodes, "notes": notes, "ideas": ideas, "trials": trials}
 
 
 def version_of(status: Document) -> str:

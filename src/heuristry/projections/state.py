@@ -64,6 +64,15 @@ class State:
     def best_candidate(self) -> Candidate | None:
         return None if self.best.id is None else self.graph.candidates.get(self.best.id)
 
+    def meets_goal(self, objective: float | None) -> str | None:
+        """How this objective would end the search, if it would."""
+        target, beat = self.settings["target"], self.settings["beat"]
+        if target is not None and not self.best.beats(target, objective):
+            return f"The target of {target:.10g} is reached."
+        if beat is not None and self.best.beats(objective, beat):
+            return f"The objective of {beat:.10g} is beaten."
+        return None
+
     def code_of(self, number: int | None) -> str:
         """A candidate's code, or with None the baseline's."""
         return str(self.task["baseline"]) if number is None else self.graph.candidates[number].code

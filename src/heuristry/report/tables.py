@@ -69,11 +69,12 @@ def _effort(comparison: Document) -> Table:
     goal = "beat the baseline" if target is None else f"reach {number(target)}"
     return Table(
         "What a run took, on average.",
-        ["", "evaluations", "valid", f"to {goal}", "calls", "tokens", "cost", "time"],
+        ["", "evaluations", "trials", "valid", f"to {goal}", "calls", "tokens", "cost", "time"],
         [
             [
                 g["name"],
                 _fixed(g["evaluations"], 0),
+                _fixed(g["tuning_trials"], 0),
                 _fixed(g["valid_percent"], 0, "%"),
                 f"{_fixed(g['evaluations_to_target'], 1)} ({g['reached']} of {len(g['runs'])})",
                 _fixed(g["model_calls"], 0),

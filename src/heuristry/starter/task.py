@@ -7,7 +7,7 @@ import heuristry
 
 def priority(duration: int, due: int, weight: int, now: int) -> float:
     """Rate a waiting job at the time `now`. The job with the highest priority runs next."""
-    return -due
+    return weight / duration - due / 100
 
 
 class Tardiness(heuristry.Task):

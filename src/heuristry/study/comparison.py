@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Mapping, Sequence
 
+from heuristry.errors import InputError
 from heuristry.messages import Verdict
 from heuristry.report import intervals
 from heuristry.report.documents import Document
@@ -28,11 +29,25 @@ def grouped(outcomes: Sequence[Outcome]) -> Groups:
         for member, chosen in zip(members, choices, strict=True):
             settings = [f"{key}={str(chosen.get(key)).lower()}" for key in varied]
             groups.setdefault(", ".join([family, *settings]), []).append(member)
+    for members in groups.values():
+        _require_distinct(members)
     return groups
 
 
-def compare(groups: Groups, target: float | None = None) -> Document:
-    """With no `target`, a run must beat its baseline on the training set."""
+def _require_distinct(members: Sequence[Outcome]) -> None:
+    """Copies of one search would pass for evidence that its result repeats."""
+    seen: dict[object, str] = {}
+    for each in members:
+        search = each.state.settings["seed"], *(c.code for c in each.state.graph.in_order())
+        if (first := seen.setdefault(search, each.status["name"])) != each.status["name"]:
+            raise InputError(f"{first} and {each.status['name']} are one search. Leave one out.")
+
+
+def compare(groups: Groups, target: float | None, rivals: Mapping[str, str]) -> Document:
+    """With no `target`, a run must beat its baseline on the training set.
+
+    A group that is not in `rivals` is held against sampling, or else against the first.
+    """
     first = next(iter(groups.values()))[0].state
     sampled = [name for name, members in groups.items() if members[0].state.method == "sample"]
     sets = list(dict.fromkeys(s for g in groups.values() for each in g for s in each.scores))
@@ -40,7 +55,7 @@ def compare(groups: Groups, target: float | None = None) -> Document:
     for name, members in groups.items():
         models = members[0].status["models"]
         alike = [each for each in sampled if groups[each][0].status["models"] == models]
-        rival = next(iter(alike + sampled + list(groups)))
+        rival = rivals.get(name) or next(iter(alike + sampled + list(groups)))
         scores = [_scores(s, members, [] if rival == name else groups[rival]) for s in sets]
         about = {"name": name, "method": members[0].state.method, "models": models}
         found.append(about | {"versus": rival, "sets": scores} | _effort(members, target))
@@ -53,7 +68,9 @@ def _scores(name: str, members: Sequence[Outcome], rivals: Sequence[Outcome]) ->
     pairs = [each.scores[name] for each in members if name in each.scores]
     ours, maximise = [pair[0] for pair in pairs], members[0].state.best.maximise
     theirs = [each.scores[name][0] for each in rivals if name in each.scores]
-    if len(pairs) == 1 and ours[0].per_instance:
+    if any(baseline.objective is None for _, baseline in pairs):
+        gains = []
+    elif len(pairs) == 1 and ours[0].per_instance:
         gains = intervals.gains(ours[0].per_instance, pairs[0][1].per_instance, maximise)
     else:
         gains = intervals.gains(_objectives(ours), _objectives([p[1] for p in pairs]), maximise)
@@ -112,7 +129,11 @@ def _effort(members: Sequence[Outcome], target: float | None) -> Document:
 def _arrival(outcome: Outcome, target: float | None) -> int | None:
     best = outcome.state.best
     for step in outcome.curve:
-        if target is None and best.beats(step.objective, best.baseline):
+        if (
+            target is None
+            and best.baseline is not None
+            and best.beats(step.objective, best.baseline)
+        ):
             return step.evaluations
         if target is not None and not best.beats(target, step.objective):
             return step.evaluations

@@ -17,10 +17,13 @@ async def of_task(store: Store, study: Study, cells: Sequence[Cell]) -> Document
     groups: dict[str, list[outcomes.Outcome]] = {}
     firsts: dict[str, Cell] = {}
     for cell, outcome in zip(cells, found, strict=True):
-        name = ", ".join(filter(None, [cell.arm, cell.model]))
-        groups.setdefault(name, []).append(outcome)
-        firsts.setdefault(name, cell)
-    document = comparison.compare(groups)
+        groups.setdefault(_label(cell), []).append(outcome)
+        firsts.setdefault(_label(cell), cell)
+    searches = {name: _label(cell.after) for name, cell in firsts.items() if cell.after}
+    document = comparison.compare(groups, None, searches)
+    by_name = {group["name"]: group for group in document["groups"]}
+    for tuned, search in searches.items():
+        _charge(by_name[tuned], by_name[search])
     pairs = list(zip(firsts.values(), document["groups"], strict=True))
     gaps = {(cell.arm, cell.model): _mean_gap(group) for cell, group in pairs}
     for cell, group in pairs:
@@ -32,8 +35,20 @@ async def of_task(store: Store, study: Study, cells: Sequence[Cell]) -> Document
     return document | {"ice": _ice(study, gaps)}
 
 
+def _label(cell: Cell) -> str:
+    return ", ".join(filter(None, [cell.arm, cell.model]))
+
+
+def _charge(tuned: Document, search: Document) -> None:
+    """A tuned winner took all that its search took, and its trials besides."""
+    same = "models", "evaluations", "valid_percent", "model_calls", "input_tokens", "output_tokens"
+    tuned |= {key: search[key] for key in (*same, "cost_usd")} | {"evaluations_to_target": None}
+    tuned |= {key: tuned[key] + search[key] for key in ("seconds", "tuning_trials")}
+
+
 def _mean_gap(group: Document) -> float | None:
-    gaps = [each["gap_percent"] for each in group["sets"]]
+    """None if a run has no score, since a mean without it would flatter the group."""
+    gaps = [each["runs"] == len(group["runs"]) and each["gap_percent"] for each in group["sets"]]
     return statistics.mean(gap["mean"] for gap in gaps) if gaps and all(gaps) else None
 
 
@@ -49,7 +64,9 @@ def _ice(study: Study, gaps: dict[tuple[str, str | None], float | None]) -> list
         if len(known) == len(scored):
             series[arm] = known
     draws = {arm: measures.ice_draws(capabilities, known) for arm, known in series.items()}
-    chances = {(a, b): (draws[a] > draws[b]).mean() for a, b in itertools.permutations(draws, 2)}
+    chances = {
+        (a, b): measures.chance(draws[a], draws[b]) for a, b in itertools.permutations(draws, 2)
+    }
     return [
         {
             "arm": arm,
@@ -58,7 +75,7 @@ def _ice(study: Study, gaps: dict[tuple[str, str | None], float | None]) -> list
                 "low": float(sorted(draws[arm])[measures.DRAWS // 40]),
                 "high": float(sorted(draws[arm])[-measures.DRAWS // 40]),
             },
-            "chance_above": {b: float(chance) for (a, b), chance in chances.items() if a == arm},
+            "chance_above": {b: chance for (a, b), chance in chances.items() if a == arm},
         }
         for arm, known in series.items()
     ]

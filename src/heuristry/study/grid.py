@@ -61,7 +61,7 @@ class Cell:
     model: str | None
     options: Options
     plan: planning.Plan
-    after: str | None = None
+    after: "Cell | None" = None
 
     def estimate(self) -> tuple[float, float]:
         """Its model calls, and their cost."""
@@ -99,6 +99,11 @@ def read(path: Path, max_cost: float | None) -> tuple[Study, list[Cell]]:
     return study, cells
 
 
+def slug(text: str) -> str:
+    """One part of a run's name."""
+    return re.sub(r"[^\w+-]+", "-", text).strip("-")
+
+
 def _arms(study: Study) -> dict[str, Options]:
     """A setting such as `pathwise.steps` is for that method. A variant with none is for each."""
     given = flatten(study.settings)
@@ -129,16 +134,18 @@ def _cells(study: Study, folder: Path, task: TaskEntry, arm: str, options: Optio
         listed = paths if isinstance(paths, list) else [paths]
         options = options | {"instances": [folder / str(each) for each in listed]}
 
-    def cell(arm: str, model: str | None, options: Options, after: str | None = None) -> Cell:
-        parts = study.name, Path(task.name).stem, arm, model, f"s{options['seed']}"
-        name = ".".join(re.sub(r"[^\w+-]+", "-", part).strip("-") for part in parts if part)
+    def cell(arm: str, model: str | None, options: Options, after: Cell | None = None) -> Cell:
         plan = planning.plan(place or str(folder / task.name), options)
+        parts = study.name, plan.task.name, arm, model, f"s{options['seed']}"
+        name = ".".join(slug(part) for part in parts if part)
+        if after:  # A larger budget may give another winner.
+            name += f".of{after.plan.settings['budget']}"
         planning.require_prices(plan.settings | {"max_cost": 0}, "A study's cost cannot be capped")
         return Cell(name, task, arm, model, options, plan, after)
 
-    unaided = {k: v for k, v in options.items() if not k.startswith(("model.", "roles.", "tune"))}
     if options["method.name"] == "tune":
-        return [cell(arm, None, unaided)]
+        unaided = {k: v for k, v in options.items() if not k.startswith(("model.", "roles."))}
+        return [cell(arm, None, unaided | {"tune": 0})]
     if not study.models:
         raise InputError('The study has no model. Add, say: models = ["local"]')
     cells = []
@@ -149,5 +156,5 @@ def _cells(study: Study, folder: Path, task: TaskEntry, arm: str, options: Optio
             kept = ("task.", "instances", "seed", "sandbox", "dask")
             tuning = {key: value for key, value in options.items() if key.startswith(kept)}
             tuning |= {"method.name": "tune", "budget": study.tune_winners}
-            cells.append(cell(f"{arm}+tuned", model.name, tuning, search.name))
+            cells.append(cell(f"{arm}+tuned", model.name, tuning, search))
     return cells

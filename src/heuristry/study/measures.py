@@ -32,6 +32,11 @@ def ice_draws(capabilities: Sequence[float], gaps_percent: Sequence[float]) -> n
     return _slopes(capabilities, gaps_percent, weights)
 
 
+def chance(ours: np.ndarray, theirs: np.ndarray) -> float:
+    """That our slope is the steeper. A tie counts half."""
+    return float(np.where(np.isclose(ours, theirs), 0.5, ours > theirs).mean())
+
+
 def mrgi(gap: float, baselines: Sequence[float]) -> float | None:
     """The mean relative reduction in gap, in percent. A baseline with no gap has none to reduce."""
     reductions = [100 * (theirs - gap) / theirs for theirs in baselines if theirs > 0]
@@ -43,5 +48,5 @@ def _slopes(
 ) -> np.ndarray:
     x, y = np.array(capabilities), 1 / (np.maximum(gaps_percent, 0) / 100 + _EPSILON)
     centred = x - (weights @ x / weights.sum(axis=1))[:, None]
-    slopes: np.ndarray = (weights * centred) @ y / (weights * centred**2).sum(axis=1)
+    slopes: np.ndarray = (weights * centred) @ (y - y[0]) / (weights * centred**2).sum(axis=1)
     return slopes

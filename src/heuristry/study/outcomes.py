@@ -16,7 +16,7 @@ from heuristry.projections.state import Record, State
 from heuristry.report import documents
 from heuristry.report.timeline import Standing, trace
 from heuristry.tasks.evaluator import Evaluator
-from heuristry.tasks.spec import CLOSING_INSTANCES
+from heuristry.tasks.spec import CLOSING_INSTANCES, TaskSpec
 
 # Task settings that change what a search may do, but not what a result is worth.
 _ALLOWANCES = "timeout", "memory", "read", "env", "noisy", "description", "threads", "root_time"
@@ -25,7 +25,7 @@ _SAMPLING = "name", "temperature", "max_tokens", "reasoning_effort", "brevity"
 
 @dataclass(frozen=True)
 class Outcome:
-    """`scores` holds the best's verdict and the baseline's, by set, where both are sound."""
+    """`scores` holds the best's verdict and the baseline's, by set, where the best is sound."""
 
     state: State
     status: documents.Document
@@ -36,14 +36,24 @@ class Outcome:
         """The settings that shaped the search, the seed aside."""
         settings, start = self.state.settings, self.state.graph.candidates.get(0)
         is_own = start and start.origin == "start" and start.code != self.state.task["baseline"]
-        roles = {r: {key: m[key] for key in _SAMPLING} for r, m in settings["models"].items()}
+        roles, fork = sampling(settings), self.status["inherited"]
         first = next(iter(roles.values()), {})
         return flatten(
             {key: str(settings[key]) for key in ("budget", "tune", "max_time", "target", "beat")}
             | {"start": start.fingerprint[:6] if start and is_own else "None"}
+            | {"fork": f"{fork['run']}@{fork['commit']}" if fork else "None"}
             | {"hints": self.status["hints"], "method": settings["method"], "model": first}
             | {"roles": {role: model for role, model in roles.items() if model != first}}
         )
+
+
+def sampling(settings: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """For each role, the settings that shape its replies."""
+    return {role: {key: m[key] for key in _SAMPLING} for role, m in settings["models"].items()}
+
+
+def sized(task: TaskSpec, size: int) -> TaskSpec:
+    return replace(task, settings={**task.settings, "size": size})
 
 
 async def gather(logs: Sequence[Log], sizes: Sequence[int]) -> list[Outcome]:
@@ -57,7 +67,7 @@ async def gather(logs: Sequence[Log], sizes: Sequence[int]) -> list[Outcome]:
         for log, timeline in zip(logs, timelines, strict=True):
             record = timeline.record
             scores = await _at(sizes, evaluator, log, record.state) if sizes else _closing(record)
-            sound = {k: v for k, v in scores.items() if None not in (each.objective for each in v)}
+            sound = {name: pair for name, pair in scores.items() if pair[0].objective is not None}
             status = documents.status(log.name, record, runs.standing(log, record))
             found.append(Outcome(record.state, status, timeline.curve(), sound))
     return found
@@ -103,9 +113,12 @@ async def _at(
     task = stored_tasks.load(log, state, stored_tasks.is_confined(), log.provenance().trusted)
     scores = {}
     for size in sizes if state.best.id is not None else ():
-        sized = replace(task, settings={**task.settings, "size": size})
         ours, theirs = [
-            await score(evaluator, sized, Trial(code, "test", state.solver_seed, CLOSING_INSTANCES))
+            await score(
+                evaluator,
+                sized(task, size),
+                Trial(code, "test", state.solver_seed, CLOSING_INSTANCES),
+            )
             for code in (state.code_of(state.best.id), state.code_of(None))
         ]
         scores[f"unseen, n = {size}"] = ours, theirs

@@ -10,7 +10,7 @@ from typing import Any
 from heuristry import launching, planning
 from heuristry.actors.team import Team
 from heuristry.errors import InputError
-from heuristry.events.log import Log
+from heuristry.events.log import Log, run_names
 from heuristry.events.store import Store
 from heuristry.events.types import RunStarted
 from heuristry.events.writer import Writer
@@ -18,7 +18,8 @@ from heuristry.gates import together
 from heuristry.methods import limits
 from heuristry.projections.state import Record, State
 from heuristry.study import outcomes
-from heuristry.study.grid import Cell, Study
+from heuristry.study.grid import Cell, Study, slug
+from heuristry.tasks.evaluator import Evaluator
 
 
 class Runner:
@@ -26,8 +27,9 @@ class Runner:
 
     def __init__(self, store: Store, study: Study, cells: Sequence[Cell]) -> None:
         self._store, self._study, self._cells = store, study, cells
-        logs = (Log(store, cell.name) for cell in cells)
-        self.records = {log.name: Record.of(log.commits()) for log in logs if log.exists()}
+        # Runs that the file no longer lists have been paid for too.
+        names = (name for name in run_names(store) if name.startswith(f"{slug(study.name)}."))
+        self.records = {name: Record.of(Log(store, name).commits()) for name in names}
         self._grants: dict[str, float] = {}
 
     def spent(self, name: str) -> float:
@@ -37,16 +39,15 @@ class Runner:
     def is_done(self, cell: Cell) -> bool:
         """A run that the cap has stopped is not, nor is one whose budget has been raised."""
         if (record := self.records.get(cell.name)) is None:
-            parent = self.records.get(cell.after or "")
-            return bool(parent and _is_over(parent) and parent.state.best.id is None)
-        has_failed = record.stopped and record.stopped.state == "failed"
-        is_stuck = has_failed and cell.plan.method.stuck and not record.state.work.fatal
-        has_budget = record.state.settings["budget"] >= cell.plan.settings["budget"]
-        return bool(is_stuck or (_is_over(record) and has_budget))
+            search = cell.after
+            return bool(search and self.is_done(search) and not self._winner(search))
+        is_finished = record.stopped and record.stopped.state == "finished"
+        is_over = cell.plan.method.stuck or limits.reached(record.state, record.elapsed)
+        has_budget = record.state.settings["budget"] == cell.plan.settings["budget"]
+        return bool(is_finished and is_over and has_budget)
 
     async def run(self, watcher: launching.Watcher) -> None:
         async with Team() as team:
-            await self._check(team)
             waiting = [cell for cell in self._cells if not self.is_done(cell)]
             for cell in waiting:
                 planning.require_keys(cell.plan.settings)
@@ -55,28 +56,30 @@ class Runner:
                 await self._in_lanes(team, [cell for cell in waiting if not cell.after], watcher)
                 # A share of the cap may have stopped a run that all that is left would not.
                 for cell in waiting:
-                    if self._is_capped(cell):
+                    if self.is_capped(cell):
                         await self._advance(team, cell, 1, watcher)
-            done = {cell.name for cell in self._cells if self.is_done(cell)}
-            tunings = [cell for cell in waiting if cell.after in done and cell.name not in done]
-            await self._in_lanes(team, tunings, watcher)
+            ready = (cell for cell in waiting if cell.after and self.is_done(cell.after))
+            await self._in_lanes(team, [cell for cell in ready if not self.is_done(cell)], watcher)
 
-    async def _check(self, team: Team) -> None:
+    async def check(self) -> None:
         """Before any call: every task must load, and every stored run must be this study's."""
-        described: dict[str, dict[str, Any]] = {}
-        for cell in self._cells:
-            if (key := cell.plan.task.key) not in described:
-                task = await team.evaluator.completed(cell.plan.task)
-                described[key] = await team.evaluator.describe(task)
-            record = self.records.get(cell.name)
-            if changed := record and _changed(record.state, cell.plan.started(described[key])):
+        async with contextlib.aclosing(Evaluator(1)) as evaluator:
+            described = {}
+            for task in {cell.plan.task.key: cell.plan.task for cell in self._cells}.values():
+                described[task.key] = await evaluator.describe(await evaluator.completed(task))
+            for entry in self._study.tasks:
+                specs = {cell.name: cell.plan.task for cell in self._cells if cell.task == entry}
+                tasks = {name: described[spec.key] for name, spec in specs.items()}
+                outcomes.require_comparable(tasks, entry.sizes)
+                for size in entry.sizes:
+                    await evaluator.describe(outcomes.sized(next(iter(specs.values())), size))
+        for cell in (cell for cell in self._cells if cell.name in self.records):
+            wanted = cell.plan.started(described[cell.plan.task.key])
+            if changed := _changed(self.records[cell.name].state, wanted):
                 raise InputError(
                     f"Run {cell.name} exists, with other {changed} settings than the study "
                     "now gives. Give the study another name, or remove the run."
                 )
-        for entry in self._study.tasks:
-            tasks = {c.name: described[c.plan.task.key] for c in self._cells if c.task == entry}
-            outcomes.require_comparable(tasks, entry.sizes)
 
     async def _in_lanes(self, team: Team, cells: list[Cell], watcher: launching.Watcher) -> None:
         async def lane() -> None:
@@ -110,37 +113,36 @@ class Runner:
         with tempfile.TemporaryDirectory() as folder:
             winner = Path(folder, "winner") if cell.after else None
             if winner and cell.after:
-                state = self.records[cell.after].state
-                winner.write_text(state.code_of(state.best.id), encoding="utf-8")
+                winner.write_text(self._winner(cell.after), encoding="utf-8")
             started = await launching.begin(team, self._store, plan, cell.name, winner, watcher)
         self.records[cell.name] = started[1]
 
     async def _resume(
         self, team: Team, cell: Cell, limit: dict[str, Any], watcher: launching.Watcher
     ) -> None:
-        amendable = "budget", "max_time", "sandbox", "dask", "model.", "roles."
+        amendable = "budget", "sandbox", "dask", "model.", "roles."
         options = {key: value for key, value in cell.options.items() if key.startswith(amendable)}
+        options["budget"] = cell.plan.settings["budget"]
         with contextlib.closing(Writer(Log(self._store, cell.name))) as writer:
             record = self.records[cell.name] = Record.of(writer.log.commits())
             await launching.go_on(team, writer, record, options | limit, watcher, "refuse")
 
-    def _is_capped(self, cell: Cell) -> bool:
+    def _winner(self, cell: Cell) -> str:
+        best = self.records[cell.name].state.best_candidate
+        return best.code if best else ""
+
+    def is_capped(self, cell: Cell) -> bool:
         stopped = record.stopped if (record := self.records.get(cell.name)) else None
         return bool(stopped and stopped.state == "finished" and not self.is_done(cell))
 
 
-def _is_over(record: Record) -> bool:
-    is_finished = record.stopped and record.stopped.state == "finished"
-    return bool(is_finished and limits.reached(record.state, record.elapsed))
-
-
 def _changed(state: State, wanted: RunStarted) -> str | None:
-    def sampling(settings: dict[str, Any]) -> list[Any]:
-        keys = "name", "temperature", "reasoning_effort"
-        return [model[key] for model in settings["models"].values() for key in keys]
-
-    old, new = json.loads(json.dumps([state.settings, wanted.settings]))
     if outcomes.difference(*(task | {"settings": {}} for task in (state.task, wanted.task))):
         return "task"
-    differing = [key for key in ("method", "task", "tune") if old[key] != new[key]]
-    return next(iter(differing), "model" if sampling(old) != sampling(new) else None)
+    old, new = json.loads(json.dumps([state.settings, wanted.settings]))
+    if old["budget"] > new["budget"]:
+        return "budget"
+    differing = (
+        k for k in ("method", "task", "tune", "max_time", "target", "beat") if old[k] != new[k]
+    )
+    return next(differing, "model" if outcomes.sampling(old) != outcomes.sampling(new) else None)

@@ -21,6 +21,11 @@ def decide(state: State, settings: Settings) -> Decisions:
     return schedule.begin(state, state.best.id, min(settings.trials, room), True) if room else []
 
 
+def stuck(state: State) -> str:
+    fault = "fails" if state.best.id is None else "has no number to tune"
+    return f"The starting program {fault}. Start a new run, and give another with --start."
+
+
 TUNE = Method(
     name="tune",
     revision=1,
@@ -30,5 +35,5 @@ TUNE = Method(
     jobs={},
     anatomy=lambda settings: Anatomy(components=1, call_kinds=0, calls_per_candidate=0),
     budget=300,
-    stuck="The starting program fails, or has no number to tune. Give another with --start.",
+    stuck=stuck,
 )

@@ -58,7 +58,8 @@ def begin(state: State, number: int, trials: int, charged: bool = False) -> list
 def proceed(state: State, trials: int) -> Decisions:
     tuning = state.tuning.current
     assert tuning
-    if len(tuning.trials) < trials and tuning.confirmed is None:
+    has_goal = any(state.meets_goal(objective) for _, objective in tuning.trials)
+    if len(tuning.trials) < trials and tuning.confirmed is None and not has_goal:
         return [_trials(state, tuning, trials)]
     return conclude(state)
 

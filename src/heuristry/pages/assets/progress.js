@@ -40,7 +40,13 @@ function drawProgress(run, commit, chosen, against) {
   const end = x(run.standings.length) || 1;
   const line = (name, xs, ys, style) => ({ name, x: xs, y: ys, line: style, mode: "lines", hoverinfo: "skip" });
   const marks = run.marks.filter(([at]) => at <= commit);
+  const trials = run.trials.filter(([at, score]) => at <= commit && score !== null);
   const traces = [
+    {
+      ...line("best of a batch of trials", trials.map(([at]) => x(at)), trials.map(([, score]) => score)),
+      mode: "markers",
+      marker: { size: 4, color: colour("c2") },
+    },
     points("candidate", valid.filter((c) => !isOff(c)), { size, color: colour("faint") }),
     points("off the scale", valid.filter(isOff), { size, color: colour("faint"), symbol: arrow }),
     points("failed", failed, { size, color: colour("bad"), symbol: "x" }),
