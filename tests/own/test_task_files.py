@@ -178,7 +178,8 @@ def test_a_task_cannot_swallow_the_candidates_failure(evaluate, folder):
 def test_a_new_task_runs_and_a_typo_in_its_settings_is_named(cli, model, tmp_path):
     cli("new", tmp_path / "mine")
     assert "exists" in cli("new", tmp_path / "mine", status=2).stderr
-    model.script = lambda request: fenced("def priority(p, d, w, t):\n    return w / p\n")
+    by_slack = "def priority(p, d, w, t):\n    return w / p * 0.95 ** max(d - p - t, 0)\n"
+    model.script = lambda request: fenced(by_slack)
     assert (
         "better than the baseline"
         in cli("run", tmp_path / "mine", *model.flags, "--budget", 1).stdout

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -12,7 +13,8 @@ def visit():
     if not program:
         lacking("Chromium is not installed")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program)
+        short = os.environ | {"TMPDIR": "/tmp"}  # Chromium makes a socket there.
+        browser = playwright.chromium.launch(executable_path=program, env=short)
         page, complaints, requests = browser.new_page(), [], []
         page.on("console", lambda said: said.type == "error" and complaints.append(said.text))
         page.on("pageerror", complaints.append)
