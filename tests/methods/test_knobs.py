@@ -65,6 +65,19 @@ def test_terms_take_weights_and_factors_take_exponents():
     assert doubled(code) == f"def f(d, r):\n    return {tuned}\n"
 
 
+@pytest.mark.parametrize(
+    ("written", "tuned"),
+    [
+        ("np.square(1 / d)", "np.square(1 / d ** 2.0)"),
+        ("np.reciprocal(d)", "np.reciprocal(d) ** 2.0"),
+        ("np.exp(-d)", "np.exp(-d) ** 2.0"),
+        ("np.argmin(d)", "np.argmin(d)"),
+    ],
+)
+def test_a_formula_written_as_calls_has_a_knob(written, tuned):
+    assert doubled(f"def f(d):\n    return {written}\n") == f"def f(d):\n    return {tuned}\n"
+
+
 def test_indices_shapes_axes_and_guards_stay():
     code = """
 def f(d):

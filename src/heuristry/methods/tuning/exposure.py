@@ -24,7 +24,9 @@ _REDUCING = (
 )
 _ELEMENTWISE = (
     *("abs", "exp", "log", "log1p", "sqrt", "tanh", "float", "append"),
+    *("absolute", "cbrt", "exp2", "expm1", "fabs", "log2", "log10", "reciprocal", "square"),
     *("clip", "divide", "dot", "maximum", "minimum", "multiply", "outer", "where"),
+    *("add", "hypot", "negative", "subtract", "true_divide"),
 )
 _SIZING = "range", "arange", "empty", "eye", "identity", "ones", "zeros", "round"
 _MODULES = "np", "numpy", "math", "np.linalg"
@@ -99,9 +101,7 @@ class _Reading:
                     node.value, node.op, _Use.INDEX if is_count else self._use_of(node.target)
                 )
             case ast.Return(value=ast.expr() as value):
-                self._visit(value, _Use.SCORE)
-                if isinstance(value, ast.Name) and value.id not in self._indices:
-                    self._wrap(value, ast.Mult())  # How sharply the scores tell choices apart.
+                self._result(value)
             case ast.BinOp(op=ast.Add() | ast.Sub() | ast.Mult() | ast.Div()):
                 self._arithmetic(node, use)
             case ast.BinOp(op=ast.Pow()) | ast.UnaryOp(op=ast.USub()) | ast.Tuple():
@@ -119,6 +119,15 @@ class _Reading:
                 pass
             case _:
                 self._children(node, _Use.UNKNOWN)
+
+    def _result(self, node: ast.expr) -> None:
+        """An exponent on the whole sets how sharply the scores tell choices apart."""
+        known = len(self.knobs)
+        self._visit(node, _Use.SCORE)
+        is_scores = isinstance(node, ast.Name) and node.id not in self._indices
+        is_formula = isinstance(node, ast.Call) and _name(node) in _ELEMENTWISE
+        if is_scores or (is_formula and len(self.knobs) == known):
+            self._wrap(node, ast.Mult())
 
     def _children(self, node: ast.AST, use: _Use) -> None:
         for child in ast.iter_child_nodes(node):
@@ -168,9 +177,8 @@ class _Reading:
         return _is_number(node) or (isinstance(node, ast.Name) and node.id in self._constants)
 
     def _call(self, node: ast.Call, use: _Use) -> None:
-        name, arguments = getattr(node.func, "id", ""), list(node.args)
+        name, arguments = _name(node), list(node.args)
         if isinstance(node.func, ast.Attribute):
-            name = node.func.attr
             if ast.unparse(node.func.value) not in _MODULES:
                 arguments.insert(0, node.func.value)
         elif name in ("min", "max"):
@@ -195,6 +203,10 @@ class _Reading:
             for line, column in ends
         )
         return start, end
+
+
+def _name(call: ast.Call) -> str:
+    return call.func.attr if isinstance(call.func, ast.Attribute) else getattr(call.func, "id", "")
 
 
 def _is_number(node: ast.expr) -> bool:
