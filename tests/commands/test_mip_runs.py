@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -129,7 +130,9 @@ def test_a_run_killed_in_mid_experiment_keeps_its_solution_and_restores_its_file
 
     file.rename(moved := tmp_path / "moved.lp.gz")
     calls = len(model.requests)
-    assert "best verified objective is 15" in cli("resume", "r").stdout
+    story = cli("resume", "r").stdout
+    assert "best verified objective is 15" in story
+    assert re.search(r"refine from #1 +15 +So\.", story)  # The policy's words.
     assert len(model.requests) == calls
     assert all(words in prompt_of(model.requests[-1]) for words in ("three boxes", "nonsense"))
     cli("best", "r", "--solution", tmp_path / "best.sol")

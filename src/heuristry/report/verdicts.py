@@ -30,7 +30,8 @@ def _story(state: State) -> tuple[list[str], list[list[str]]]:
     for node in state.graph.pick(sorted(state.tree.improvers & state.graph.candidates.keys())):
         how = f"{node.edge.kind} from #{node.edge.parents[0]}" if node.edge else "root"
         objective = state.best.objective if node.id == state.best.id else node.objective
-        rows.append([f"#{node.id}", how, number(objective), line(node.description, 70)])
+        idea = node.edge.rationale if node.edge else node.description
+        rows.append([f"#{node.id}", how, number(objective), line(idea, 70)])
     return ["experiment", "edge", "objective", "idea"], rows
 
 
