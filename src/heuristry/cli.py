@@ -1,5 +1,6 @@
 """The `heuristry` command. Each command imports what it needs when it runs, so help is quick."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -40,6 +41,7 @@ def _options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # With Python's 700, half of reading a long log goes into collecting.
     with watched_output():
         try:
             app(prog_name="heuristry")

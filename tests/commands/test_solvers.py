@@ -4,6 +4,7 @@ import csv
 import json
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 from machine import wait_for
@@ -131,6 +132,8 @@ def test_a_built_in_problem_writes_its_fields_formats_and_is_packaged_with_its_r
         )
     assert (tmp_path / "out/stops.sol").read_text() == "Route #1: 1\nRoute #2: 2\nCost 12\n"
     rows = [*csv.reader((tmp_path / "out/stops.solution.csv").read_text().splitlines())]
+    drawn = ElementTree.parse(tmp_path / "out/stops.svg").findall(".//{*}text")
+    assert {row[3].removeprefix("'") for row in rows[1:]} < {each.text for each in drawn}
     assert rows[1] == ["1", "1", "1", "'=A1", "4"]
     cli("package", "r", tmp_path / "away")
     assert alone(tmp_path / "away", sys.executable, "solve.py", stops).stdout == "[[1], [2]]\n"

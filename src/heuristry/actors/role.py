@@ -8,7 +8,7 @@ import pykka
 from structlog.contextvars import bound_contextvars
 
 from heuristry.actors.runtime import AsyncioActor
-from heuristry.core.concurrency import current_run
+from heuristry.core import waits
 from heuristry.core.logs import log as _log
 from heuristry.core.messages import CallFailure, Reply
 from heuristry.core.settings import Settings
@@ -73,7 +73,7 @@ class RoleActor(AsyncioActor):
 
     async def on_receive(self, message: Assignment) -> None:
         self._assignment = message
-        current_run.set(message.run)
+        waits.current_run.set(message.run)
         with bound_contextvars(run=message.run, order=message.dispatch.request.key):
             try:
                 result = await self.work(message)
@@ -114,9 +114,13 @@ class ModelRole(RoleActor, Generic[QuestionT]):
     async def work(self, assignment: Assignment) -> Result:
         dispatch, settings = assignment.dispatch, assignment.settings
         assert isinstance(dispatch.work, ModelCall)
-        if dispatch.failures:
-            await asyncio.sleep(min(2 ** min(dispatch.failures, 10) / 4, _LONGEST_BACK_OFF))
         sent, (question, prompt) = dispatch.request, dispatch.work
+        model = settings.models[sent.member or sent.role]
+        if dispatch.failures:
+            waits.retry(
+                model.name, pause := min(2 ** min(dispatch.failures, 10) / 4, _LONGEST_BACK_OFF)
+            )
+            await asyncio.sleep(pause)
 
         def is_usable(reply: Reply) -> bool:
             return not isinstance(self.answer(question, reply).answer, UnusableError)
@@ -124,5 +128,11 @@ class ModelRole(RoleActor, Generic[QuestionT]):
         call = Call(
             prompt, sent.call_name(assignment.run), settings.max_cost is not None, is_usable
         )
-        reply = await self._models.complete(settings.models[sent.member or sent.role], call)
+        try:
+            reply = await self._models.complete(model, call)
+        except CallFailure as failure:
+            if failure.cause in ("outage", "interrupted"):
+                waits.outage(model.name, failure.reason)
+            raise
+        waits.answered(model.name)
         return self.answer(question, reply)

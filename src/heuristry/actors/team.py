@@ -12,10 +12,12 @@ import pykka
 from heuristry.actors.coordinator import Coordinator, Resume, Stop, Watcher
 from heuristry.actors.runtime import kill
 from heuristry.actors.supervisor import Supervisor, Withdraw
+from heuristry.core import waits
 from heuristry.errors import InputError, StoreError
 from heuristry.evaluation.pool import WorkerPool
 from heuristry.events import inbox
 from heuristry.events.types import Ending, Event
+from heuristry.events.waits import publish
 from heuristry.events.writer import Writer
 from heuristry.llm.models import Ceiling, Models
 from heuristry.projections.state import Record
@@ -88,8 +90,8 @@ class Team:
                 coordinator.tell(message)
 
         writer.lease.on_loss = lambda: loop.call_soon_threadsafe(tell, writer.fenced())
+        post = asyncio.create_task(_keep_in_touch(writer, tell))
         tell(resume)
-        post = asyncio.create_task(_bring_post(writer, tell))
         try:
             await asyncio.shield(stopped)
         except asyncio.CancelledError:
@@ -106,9 +108,15 @@ class Team:
             await self._roles.ask(Withdraw(writer.log.name), block=False)
 
 
-async def _bring_post(writer: Writer, tell: Callable[[object], None]) -> None:
-    while True:
-        await asyncio.sleep(_INBOX_SECONDS)
-        with contextlib.suppress(StoreError):  # The next commit reports an outage.
-            for request in await asyncio.to_thread(inbox.waiting, writer.log):
-                tell(request)
+async def _keep_in_touch(writer: Writer, tell: Callable[[object], None]) -> None:
+    """Bring the requests of other terminals, and publish what the run is waiting for."""
+    published: list[waits.Wait] = []
+    with waits.watched(writer.log.name) as current:
+        while True:
+            await asyncio.sleep(_INBOX_SECONDS)
+            with contextlib.suppress(StoreError):  # The next commit reports an outage.
+                for request in await asyncio.to_thread(inbox.waiting, writer.log):
+                    tell(request)
+                if (now := current()) != published:
+                    await asyncio.to_thread(publish, writer, now)
+                    published = now

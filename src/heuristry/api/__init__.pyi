@@ -2,6 +2,7 @@ from . import audit as audit
 from . import copy as copy
 from . import doctor as doctor
 from . import launch as launch
+from . import pages as pages
 from . import read as read
 from . import research as research
 from . import score as score

@@ -1,9 +1,9 @@
-"""Auditing a run, and writing the page that shows it with its audit."""
+"""Auditing a stored run, or an exported one."""
 
 import contextlib
 from pathlib import Path
 
-from heuristry.audit import auditor, evidence
+from heuristry.audit import auditor
 from heuristry.audit.archive import Archive
 from heuristry.report.documents import Document
 from heuristry.runs import own_methods, records
@@ -23,11 +23,3 @@ async def audit(
             return await auditor.audit(file, head, rerun, trusted, own)
     with records.opened(run) as log:
         return await auditor.audit(log, head, rerun, trusted or log.provenance().trusted, own)
-
-
-def report(name: str) -> str:
-    """A run as one HTML page."""
-    from heuristry.report.html.views import View
-
-    with records.opened(name) as log:
-        return View(log, evidence.gather).file()

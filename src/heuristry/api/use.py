@@ -75,6 +75,12 @@ async def solve(
         found[name] = [
             row | shared | {"instance": row["name"], "seconds": took} for row, took in pairs
         ]
+        for number, solution in enumerate(result.solutions if output and result.rows else ()):
+            try:
+                for drawn in await pool.draw(tasks[name], "train", number, [solution]):
+                    found[name][number]["svg"] = drawn["svg"]
+            except InputError as error:
+                _log.warning(f"There is no picture of {name}. {error}")
         outcome = result.status if result.objective is None else f"{result.objective:.10g}"
         _log.info(f"[{len(found)}/{len(tasks)}] {name}: {outcome}")
 

@@ -138,5 +138,5 @@ def write_report(
     as_json: common.Json = False,
 ) -> None:
     """Write a run as one page, which opens offline."""
-    common.write(file := output or Path(f"{name}.html"), api.audit.report(name).encode())
+    common.write(file := output or Path(f"{name}.html"), api.pages.report(name).encode())
     common.confirm(f"Wrote {file}.", {"file": str(file)}, as_json)

@@ -4,10 +4,9 @@ import asyncio
 import collections
 import contextlib
 from collections.abc import AsyncIterator
-from contextvars import ContextVar
 from dataclasses import dataclass
 
-current_run: ContextVar[str] = ContextVar("current_run", default="")
+from heuristry.core import waits
 
 
 @dataclass(frozen=True)
@@ -26,20 +25,23 @@ class Claim:
 class RateLimiter:
     """Each party has a queue, and the parties take turns."""
 
-    def __init__(self) -> None:
+    def __init__(self, scarce: waits.Kind = "call") -> None:
+        self._scarce = scarce
         self._queues: dict[str, collections.deque[tuple[Claim, asyncio.Future[None]]]] = {}
         self._held: collections.Counter[str] = collections.Counter()
         self._timer: asyncio.TimerHandle | None = None
 
     @contextlib.asynccontextmanager
     async def turn(self, claim: Claim, party: str | None = None) -> AsyncIterator[None]:
-        party = party or current_run.get()
+        party = party or waits.current_run.get()
         admitted = asyncio.get_running_loop().create_future()
         self._queues.setdefault(party, collections.deque()).append((claim, admitted))
         self._admit()
         try:
-            await admitted
-            yield
+            with waits.waiting(self._scarce):
+                await admitted
+            with waits.served(self._scarce):
+                yield
         finally:
             if not admitted.cancelled():
                 self._held -= collections.Counter({party: claim.weight})

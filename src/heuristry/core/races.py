@@ -58,3 +58,11 @@ def deficits(ours: Results, theirs: Results, maximise: bool) -> list[float]:
 
 def deficit(ours: Results, theirs: Results, maximise: bool) -> float:
     return statistics.mean(deficits(ours, theirs, maximise))
+
+
+def margin(found: Sequence[float]) -> str:
+    """Deficits in words, as in "0.210% better than"."""
+    behind = statistics.mean(found)
+    return (
+        f"{abs(behind):.3f}% {'worse' if behind > 0 else 'better'} than" if behind else "level with"
+    )

@@ -1,4 +1,13 @@
-"""Bytes as text. A packaged solver takes this file along."""
+"""Bytes as text, and text that is safe to show. A packaged solver takes this file along."""
+
+import re
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def inert(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def decoded(content: bytes) -> str:

@@ -4,6 +4,8 @@ import math
 import random
 import tempfile
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
@@ -17,7 +19,7 @@ from heuristry.sandbox import folders
 from heuristry.tasks.files.folders import each_read
 from heuristry.tasks.instances import draw, name_of, parted
 from heuristry.tasks.layout import read_json
-from heuristry.tasks.sketches import sketch
+from heuristry.tasks.pictures import as_svg
 from heuristry.tasks.spec import GIVEN, NO_VALIDATION, SPLITS, TEST_INSTANCES, TaskSpec
 from heuristry.tasks.task import Definition
 
@@ -65,14 +67,17 @@ class Evaluator(Generic[DefinitionT]):
         found = (self._reference(split, number) for number in range(count))
         return [each[0] if each else None for each in found]
 
-    def draw(self, split: str, solution: Any) -> dict[str, Any]:
-        instance, solution = self._instances(split)[0], restored(solution)
-        objective = self._result(instance, solution).objective
-        return {
-            "name": self._name(split, 0),
-            "objective": objective,
-            "sketch": sketch(instance, solution),
-        }
+    def draw(self, split: str, number: int, solutions: Sequence[Any]) -> list[dict[str, Any]]:
+        """Of each stored solution of one instance: its objective and, as SVG, its picture."""
+        if type(self._task).picture is Definition.picture:
+            return []
+        instance, plain = self._instances(split)[number], [*map(restored, solutions)]
+        objectives = [self._result(instance, each).objective for each in plain]
+        drawn = as_svg([partial(self._task.picture, deepcopy(instance), each) for each in plain])
+        return [
+            {"instance": self._name(split, number), "objective": objective, "svg": svg}
+            for objective, svg in zip(objectives, drawn, strict=True)
+        ]
 
     def _rehearse(self) -> None:
         """Use the user's code once, only to see which files that opens."""

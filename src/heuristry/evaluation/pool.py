@@ -42,7 +42,7 @@ class WorkerPool:
         self._workers = [Child(_WORKER, environment) for _ in range(slots or workers())]
         self._idle = list(self._workers)
         self._builds: dict[str, Build] = {}  # By their source, the last used last.
-        self._limiter = RateLimiter()
+        self._limiter = RateLimiter("core")
         self._claim = Claim(len(self._workers), max(1, len(self._workers) - shared))
 
     async def completed(self, task: TaskSpec) -> TaskSpec:
@@ -78,9 +78,12 @@ class WorkerPool:
     async def references(self, task: TaskSpec, split: str, count: int) -> list[float | None]:
         return cast(list[float | None], await self._consult(task, "references", split, count))
 
-    async def draw(self, task: TaskSpec, split: str, solution: Any) -> dict[str, Any]:
-        """The first instance's name, and the objective and a sketch of its stored solution."""
-        return cast(dict[str, Any], await self._consult(task, "draw", split, solution))
+    async def draw(
+        self, task: TaskSpec, split: str, number: int, solutions: Sequence[Any]
+    ) -> list[dict[str, Any]]:
+        """Pictures of stored solutions of one instance, if the task draws any."""
+        found = await self._consult(task, "draw", split, number, solutions)
+        return cast(list[dict[str, Any]], found)
 
     async def experiment(
         self, task: TaskSpec, work: Experiment, blobs: dict[str, bytes], on_solution: Notify

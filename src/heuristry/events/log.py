@@ -14,6 +14,7 @@ from heuristry.events.types import Commit
 
 RUNS = "heuristry:runs"
 CHANGES = "heuristry:changes"  # It counts the commits, imports and removals of all runs.
+_BASES_KEPT = 32
 _PAGE = 1000
 _HEADS = """
 local heads = {}
@@ -64,6 +65,7 @@ class Log:
             )
         self.store = store
         self.name = name
+        self._bases: dict[str, bytes] = {}
 
     def key(self, part: str) -> str:
         return f"heuristry:run:{self.name}:{part}"
@@ -71,9 +73,9 @@ class Log:
     def exists(self) -> bool:
         return bool(self.store.call("EXISTS", self.key("log")))
 
-    def head(self) -> str:
-        """The last commit's hash, unverified."""
-        last = self.store.call("XREVRANGE", self.key("log"), "+", "-", "COUNT", 1)
+    def head(self, commit: int | None = None) -> str:
+        """The hash of the last commit, or of the last up to this one, unverified."""
+        last = self.store.call("XREVRANGE", self.key("log"), commit or "+", "-", "COUNT", 1)
         return last[0][1].get(b"hash", b"").decode(errors="replace") if last else GENESIS
 
     def size(self) -> int:
@@ -100,9 +102,16 @@ class Log:
     def blob(self, name: str) -> bytes:
         stored = self.store.call("HGET", self.key("blobs"), name)
         try:
-            content = unpacked(stored or b"", self.blob)
+            content = unpacked(stored or b"", self._base)
         except (zlib.error, RecursionError):
             content = None
         if content is None or digest(content) != name:
             raise HeuristryError(f"Blob {name} is {'damaged' if stored else 'missing'}.")
+        return content
+
+    def _base(self, name: str) -> bytes:
+        """Many blobs are packed against the same few."""
+        if (content := self._bases.get(name)) is None:
+            kept = self._bases if len(self._bases) < _BASES_KEPT else {}
+            self._bases = kept | {name: (content := self.blob(name))}
         return content

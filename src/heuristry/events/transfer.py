@@ -14,7 +14,7 @@ from heuristry.events.log import CHANGES, RUNS, Log, Provenance
 from heuristry.events.store import Store
 from heuristry.events.writer import Writer
 
-_PARTS = "log", "blobs", "provenance", "inbox", "served", "writer"
+_PARTS = "log", "blobs", "provenance", "inbox", "served", "writer", "waits"
 _BATCH_BYTES = 1 << 20
 
 # The draft expires, in case we die. A batch sent twice finds its entries there, hence pcall.

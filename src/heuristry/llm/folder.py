@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from heuristry.core import waits
 from heuristry.core.logs import log
 from heuristry.core.messages import LONGEST_REPLY, TOO_LONG, CallFailure, Prompt, Reply
 from heuristry.core.text import decoded
@@ -27,13 +28,14 @@ async def complete(stem: Path, prompt: Prompt, is_usable: Callable[[Reply], bool
         _write(request, prompt.text)
         if not reply.exists():
             log.info(f"Waiting for a reply to {request}")
-        while not found.text.strip() or time.monotonic() < changed + quiet:
-            await asyncio.sleep(_POLL_SECONDS)
-            if (stamp := _stamp(reply, request)) != seen:
-                seen, changed = stamp, time.monotonic()
-                found = Reply(_read(reply) if stamp else "", seconds=changed - started)
-                is_whole = found.text.count("```") % 2 == 0 and is_usable(found)
-                quiet = QUIET_SECONDS if is_whole else DOUBTFUL_SECONDS
+        with waits.waiting("reply", str(reply), since=request.stat().st_mtime):
+            while not found.text.strip() or time.monotonic() < changed + quiet:
+                await asyncio.sleep(_POLL_SECONDS)
+                if (stamp := _stamp(reply, request)) != seen:
+                    seen, changed = stamp, time.monotonic()
+                    found = Reply(_read(reply) if stamp else "", seconds=changed - started)
+                    is_whole = found.text.count("```") % 2 == 0 and is_usable(found)
+                    quiet = QUIET_SECONDS if is_whole else DOUBTFUL_SECONDS
     except OSError as error:
         raise CallFailure("fatal", f"Cannot use {error.filename}: {error.strerror}.") from None
     return found

@@ -39,7 +39,8 @@ class Models:
         self._local: dict[str, LocalModel] = {}
         self._users: collections.Counter[str] = collections.Counter()
         self._remote: dict[ModelSettings, RemoteModel] = {}
-        self._limiters: dict[object, RateLimiter] = collections.defaultdict(RateLimiter)
+        self._own: dict[object, RateLimiter] = collections.defaultdict(lambda: RateLimiter("rate"))
+        self._shared: dict[str, RateLimiter] = collections.defaultdict(RateLimiter)
 
     @contextlib.asynccontextmanager
     async def ready(self, models: Collection[ModelSettings]) -> AsyncIterator[None]:
@@ -78,10 +79,10 @@ class Models:
     async def _turn(self, model: ModelSettings) -> AsyncIterator[None]:
         """A run's own limits have their own limiter, so that they slow no other run."""
         endpoint = model.base_url or model.name
-        own = self._limiters[endpoint, model.concurrency, model.rate]
+        own = self._own[endpoint, model.concurrency, model.rate]
         async with (
             own.turn(_claim(model.concurrency, model.rate)),
-            self._limiters[endpoint].turn(_claim(*self._ceiling)),
+            self._shared[endpoint].turn(_claim(*self._ceiling)),
         ):
             yield
 

@@ -16,6 +16,7 @@ import httpx2
 import openai
 import tenacity
 
+from heuristry.core import waits
 from heuristry.core.logs import log as _log
 from heuristry.core.messages import LONGEST_REPLY, TOO_LONG, CallFailure, Cause, Prompt, Reply
 from heuristry.core.settings import OPENAI_URL, ModelSettings
@@ -26,6 +27,7 @@ Turn = Callable[[], contextlib.AbstractAsyncContextManager[object]]
 _LONGEST_WAIT = 600
 _LEAST_ROOM = 1024  # Tokens for the reply. A context that leaves fewer is too small.
 _MODELS_SHOWN = 20
+_UNAVAILABLE = "The model is unavailable. {}"
 _back_off = tenacity.wait_exponential(0.5, max=30) + tenacity.wait_random(0, 0.25)
 
 
@@ -92,16 +94,14 @@ class RemoteModel:
             retry=tenacity.retry_if_exception_type(_BusyError),
             wait=self._wait,
             stop=tenacity.stop_after_attempt(2 if is_patient else self._settings.retries + 1),
-            before_sleep=lambda state: _log.warning(
-                f"{_failure(state)} Trying again in {state.upcoming_sleep:.1f} s."
-            ),
+            before_sleep=self._announce,
             reraise=True,
         )
         try:
             reply: Reply = await retrying(self._adapting, prompt, capped)
         except _BusyError as error:
             raise CallFailure(
-                "outage" if is_patient else "fatal", f"The model is unavailable. {error}"
+                "outage" if is_patient else "fatal", _UNAVAILABLE.format(error)
             ) from None
         return reply
 
@@ -270,6 +270,11 @@ class RemoteModel:
         """Storable text: no lone surrogate, and no key that the server echoed."""
         text = text.encode(errors="replace").decode()
         return text.replace(self._key, "[key]") if len(self._key) >= 8 else text
+
+    def _announce(self, state: tenacity.RetryCallState) -> None:
+        _log.warning(f"{_failure(state)} Trying again in {state.upcoming_sleep:.1f} s.")
+        waits.outage(self._settings.name, _UNAVAILABLE.format(_failure(state)))
+        waits.retry(self._settings.name, state.upcoming_sleep)
 
     def _wait(self, state: tenacity.RetryCallState) -> float:
         return max(_back_off(state), min(_failure(state).wait, _LONGEST_WAIT))

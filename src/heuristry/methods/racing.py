@@ -8,7 +8,7 @@ three, and clearly lose on none.
 
 import statistics
 
-from heuristry.core.races import deficits, is_clear, standard_error
+from heuristry.core.races import deficits, is_clear, margin, standard_error
 from heuristry.events.types import ChallengeDecided
 from heuristry.methods.engine.limits import REMATCH, SCORE, VALIDATE
 from heuristry.methods.engine.method import Decisions, Request, seed_for
@@ -54,7 +54,7 @@ def challenge(state: State) -> Decisions:
     lead = "it is the first that works"
     if rival and rival.result:
         first = deficits(ours.result, rival.result, maximise)
-        lead = f"it was {_margin(first)} #{rival.id} in training"
+        lead = f"it was {margin(first)} #{rival.id} in training"
         if ours.result.dropped:
             return decided(
                 False, f"{lead}, and was dropped after {len(ours.result.per_instance)} instances"
@@ -92,7 +92,7 @@ def challenge(state: State) -> Decisions:
         return decided(False, f"{lead}, but worse on fresh seeds")
     fresh, where = [*again, *unseen], " and in validation" * bool(unseen)
     won = sum(fresh) < 0 and sum(fresh) + sum(first) < 0
-    return decided(won, f"{lead}, and {_margin(fresh)} it on fresh seeds{where}")
+    return decided(won, f"{lead}, and {margin(fresh)} it on fresh seeds{where}")
 
 
 def _rival(state: State) -> Candidate | None:
@@ -100,10 +100,3 @@ def _rival(state: State) -> Candidate | None:
     best = state.best_candidate
     has_failed = best and state.task.val.count and state.best.validation is None
     return None if has_failed else best
-
-
-def _margin(found: list[float]) -> str:
-    behind = statistics.mean(found)
-    return (
-        f"{abs(behind):.3f}% {'worse' if behind > 0 else 'better'} than" if behind else "level with"
-    )

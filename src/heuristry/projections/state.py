@@ -1,5 +1,6 @@
 """The projections of one run, together."""
 
+import collections
 import contextlib
 import itertools
 import math
@@ -196,13 +197,21 @@ class Record:
 
     @classmethod
     def of(cls, commits: Iterable[types.Commit]) -> Self:
-        commits = iter(commits)
-        if (first := next(commits, None)) is None:
-            raise DamagedLogError(1, "is missing")
-        record = cls(first)
+        return collections.deque(cls.unfolding(commits), maxlen=1)[0][0]
+
+    @classmethod
+    def unfolding(
+        cls, commits: Iterable[types.Commit], record: Self | None = None
+    ) -> Iterator[tuple[Self, types.Commit]]:
+        """The one record, after each commit. With a `record`, the commits follow its last."""
         for commit in commits:
-            record.fold(commit)
-        return record
+            if record is None:
+                record = cls(commit)
+            else:
+                record.fold(commit)
+            yield record, commit
+        if record is None:
+            raise DamagedLogError(1, "is missing")
 
     def fold(self, commit: types.Commit) -> None:
         with _readable(commit):
@@ -213,6 +222,7 @@ class Record:
     def mark(self, commit: types.Commit) -> None:
         """Move on to a commit whose events have been applied."""
         self.commits, self.head, self.elapsed = commit.number, commit.hash, commit.elapsed
+        self.time = commit.time
 
     def apply(self, event: types.Event) -> None:
         match event:

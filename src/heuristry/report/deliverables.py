@@ -27,7 +27,7 @@ _READERS = (
 
 
 def solutions(rows: Iterable[Mapping[str, Any]]) -> dict[str, bytes]:
-    """Each in its field's own format, or else as JSON, and as a table."""
+    """Each in its field's own format, or else as JSON, as a table, and as a picture."""
     files: dict[str, bytes] = {}
     for row in (row for row in rows if row["status"] == "ok"):
         name = re.sub(r"[^\w.+ -]", "_", row["instance"])
@@ -35,6 +35,8 @@ def solutions(rows: Iterable[Mapping[str, Any]]) -> dict[str, bytes]:
             name += "_"
         text = row.get("written") or json.dumps(row["solution"]) + "\n"
         files[f"{name}.{'sol' if 'written' in row else 'solution.json'}"] = text.encode()
+        if "svg" in row:
+            files[f"{name}.svg"] = row["svg"].encode()
         table = io.StringIO()
         cells = row.get("table") or [["path", "value"], *_leaves(row["solution"])]
         csv.writer(table).writerows([_inert(cell) for cell in each] for each in cells)

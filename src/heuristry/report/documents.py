@@ -19,7 +19,6 @@ _IDEA = "status", "text", "parents", "needs", "evidence", "risks"
 def status(run: Snapshot) -> Document:
     record, search, spent = run.record, run.state, run.state.budget
     models = search.settings.models.values()
-    priced = spent.priced and all(model.input_price is not None for model in models)
     return {
         "name": run.name,
         "task": search.task.name,
@@ -35,12 +34,13 @@ def status(run: Snapshot) -> Document:
         "input_tokens": spent.input_tokens,
         "output_tokens": spent.output_tokens,
         "tokens_estimated": spent.estimated,
-        "cost_usd": spent.cost_usd if priced else None,
-        "possibly_spent_usd": spent.doubtful_usd if priced else None,
+        "cost_usd": cost(search),
+        "possibly_spent_usd": None if cost(search) is None else spent.doubtful_usd,
         "by_model": by_model(search),
         "waiting_for": waiting_for(run),
         "inherited": record.fork and _inherited(record.fork),
         "seconds": record.elapsed,
+        "updated": record.time,
         "commits": record.commits,
         "head": record.head,
         "hints": len(search.memory.hints),
@@ -57,6 +57,12 @@ def status(run: Snapshot) -> Document:
         "warning": search.doubt,
         "held_out_instances": list(search.task.test.names),
     }
+
+
+def cost(state: State) -> float | None:
+    """In USD, or None if a model has no price."""
+    has_prices = all(model.input_price is not None for model in state.settings.models.values())
+    return state.budget.cost_usd if has_prices and state.budget.priced else None
 
 
 def by_model(state: State) -> list[Document]:

@@ -2,8 +2,10 @@
 
 from difflib import unified_diff
 
+from heuristry.core.races import deficits, margin
 from heuristry.projections.graph import Candidate
 from heuristry.projections.state import State
+from heuristry.report.text import against
 
 
 def derivation(state: State, candidate: Candidate) -> tuple[tuple[int, ...], str | None]:
@@ -26,14 +28,35 @@ def ancestors(state: State, candidate: Candidate) -> list[Candidate]:
     return state.graph.pick(sorted(found, reverse=True))
 
 
-def diff(state: State, candidate: Candidate) -> str | None:
-    """Against its best parent, if it has any."""
+def base(state: State, candidate: Candidate) -> int | None:
+    """The parent to compare it with: the one that it edited, or else the best."""
     parents = state.ranked(derivation(state, candidate)[0])
-    if not parents:
+    if candidate.edits and parents[1:]:
+        lines = set(candidate.code.splitlines())
+        parents.sort(key=lambda number: len(lines ^ set(state.code_of(number).splitlines())))
+    return parents[0] if parents else None
+
+
+def diff(state: State, candidate: Candidate) -> str | None:
+    """Against its `base`. An edit with no parent was made to the task's own program."""
+    if (parent := base(state, candidate)) is None and not candidate.edits:
         return None
-    old, new = map(state.task.listings, (state.code_of(parents[0]), candidate.code))
+    old, new = map(state.task.listings, (state.code_of(parent), candidate.code))
+    titles = "baseline" if parent is None else f"#{parent}", f"#{candidate.id}"
     lines: list[str] = []
     for (name, _, before), (_, _, after) in zip(old, new, strict=True):
-        theirs, ours = (f"#{number} {name}".rstrip() for number in (parents[0], candidate.id))
+        theirs, ours = (f"{title} {name}".rstrip() for title in titles)
         lines += unified_diff(before.splitlines(), after.splitlines(), theirs, ours, lineterm="")
     return "\n".join(lines)
+
+
+def gain(state: State, candidate: Candidate) -> str | None:
+    """How it compares with its `base`, as in "0.21% better than #3", once both have a score."""
+    if (number := base(state, candidate)) is None:
+        return None
+    ours, theirs = candidate.result, state.graph.candidates[number].result
+    if not (ours and theirs) or ours.objective is None or theirs.objective is None:
+        return None
+    if state.task.is_solver:
+        return f"{margin(deficits(ours, theirs, state.task.maximise))} #{number}"
+    return f"{against(ours.objective, theirs.objective, state.task.maximise)} #{number}"

@@ -18,11 +18,12 @@ from heuristry.events.blobs import digest
 from heuristry.events.lease import has_writer
 from heuristry.events.log import CHANGES, Log, heads
 from heuristry.events.store import Store, home
+from heuristry.projections.state import Record
 from heuristry.report import documents
 from heuristry.report.documents import Document
 from heuristry.runs import records
 
-_FORM = f"{__version__} 1"  # Raise the number with any change to `documents.status`.
+_FORM = f"{__version__} 2"  # Raise the number with any change to `documents.status`.
 _TRUSTED_SECONDS = 10  # The first release writes without counting its changes.
 
 
@@ -34,6 +35,7 @@ class Listing:
         self._file = home() / "summaries" / f"{digest(ascii(store.place).encode())[:16]}.json"
         self._turn = threading.Lock()
         self._statuses: list[Document] = []
+        self._moving: dict[str, Record] = {}  # Of these runs, only the new commits are read.
         self._files: object = None  # Those of the private server, before the statuses were read.
         self._checked: tuple[Any, float] = None, -math.inf
         with contextlib.suppress(OSError, ValueError, TypeError):
@@ -62,6 +64,8 @@ class Listing:
         files = self._store.server.files() if self._store.server else None
         known = {(it["name"], it.get("head")): it for it in self._statuses}
         found = [self._status(it[0], known.get(it)) for it in heads(self._store).items()]
+        running = {it["name"] for it in found if it["state"] == "running"}
+        self._moving = {name: it for name, it in self._moving.items() if name in running}
         is_new = found != self._statuses
         self._statuses = found if is_new else self._statuses
         if (is_new or files != self._files) and checked[1] - self._checked[1] > _TRUSTED_SECONDS:
@@ -75,7 +79,10 @@ class Listing:
         if known:  # Its log does not end with a stop, so it runs if it has a writer.
             return known | {"state": "running" if has_writer(log) else "interrupted"}
         try:
-            return documents.status(records.load(log))
+            run = records.load(log, self._moving.pop(name, None))
+            if run.is_live:
+                self._moving[name] = run.record
+            return documents.status(run)
         except DamagedLogError as error:
             return {"name": name, "state": "unreadable", "reason": str(error)}
 

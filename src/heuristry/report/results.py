@@ -1,9 +1,12 @@
 """How a run's best stands against the baseline, as a table and in words."""
 
+import itertools
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from heuristry.core.description import TaskDescription
+from heuristry.core.races import deficits
+from heuristry.projections.graph import Candidate
 from heuristry.projections.state import State
 from heuristry.report.documents import Document
 from heuristry.report.text import against, dollars, held_out_names, line, number, percent
@@ -91,7 +94,34 @@ def measures(values: Mapping[str, float]) -> str:
     return ", ".join(f"{name} {number(value)}" for name, value in values.items())
 
 
-def instances(rows: list[Document]) -> tuple[list[str], list[list[str]]]:
+def fate(state: State, found: Candidate) -> str:
+    """How a whole solver has fared. One that is "not confirmed" lost when it was scored again."""
+    if found.objective is None or not found.result:
+        return "failed" if found.result else "pending"
+    if not (challenge := state.challenges.decided.get(found.id)):
+        return "under test" if state.task.is_solver else "scored"
+    if challenge.won or found.result.dropped or found.result.copy_of is not None:
+        return (
+            "new best" if challenge.won else "dropped early" if found.result.dropped else "repeat"
+        )
+    return "not confirmed" if challenge.again or found.id in state.validation.scores else "behind"
+
+
+def gaps(state: State, found: Candidate) -> list[tuple[str, str]]:
+    """A whole solver's result on each instance, and whether it is "ahead" of the best it met."""
+    if not (result := found.result):
+        return []
+    challenge = state.challenges.decided.get(found.id)
+    rival = state.rival(challenge.best if challenge else state.best.id)
+    behind = deficits(result, rival, rival.maximise) if rival else []
+    texts = map(percent, result.gaps) if result.gaps else map(number, result.per_instance)
+    return [
+        (text, "" if not by else "behind" if by > 0 else "ahead")
+        for text, by in itertools.zip_longest(texts, behind)
+    ]
+
+
+def instances(rows: list[Document], without: str = "") -> tuple[list[str], list[list[str]]]:
     """Headings, and a row for each training instance, without the columns that are empty."""
     forms: dict[str, tuple[str, Callable[[Any], str]]] = {
         "instance": ("name", line),
@@ -101,6 +131,7 @@ def instances(rows: list[Document]) -> tuple[list[str], list[list[str]]]:
         "gap": ("gap_percent", percent),
     }
     shown = {name: it for name, it in forms.items() if any(row[it[0]] is not None for row in rows)}
+    shown.pop(without, None)
     return list(shown), [[form(row[key]) for key, form in shown.values()] for row in rows]
 
 

@@ -1,15 +1,9 @@
 """Words and numbers as they are shown. What a model or a user wrote stays inert."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def inert(text: str) -> str:
-    """Spell out the characters that a terminal would obey."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+from heuristry.core.text import inert as inert
 
 
 def formula_guard(text: str) -> str:

@@ -1,12 +1,9 @@
-"""A run over time: where it stood after each commit, and when each thing happened."""
+"""A run over time: where it stood after each commit."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from heuristry.errors import DamagedLogError
 from heuristry.events import types
-from heuristry.projections.memory import OPERATOR
 from heuristry.projections.state import Record
 
 
@@ -22,43 +19,25 @@ class Standing(NamedTuple):
     tokens: int
 
 
-@dataclass(frozen=True)
-class Timeline:
-    """`marks` are the commits of hints and interruptions, each with a few words."""
-
-    record: Record
-    commits: list[types.Commit]
-    standings: list[Standing]
-    marks: list[tuple[int, str]]
-
-    def curve(self) -> list[Standing]:
-        """Each new best, and then the end."""
-        seen: set[float | None] = {None}
-        steps = []
-        for standing in self.standings:
-            if standing.objective not in seen:
-                seen.add(standing.objective)
-                steps.append(standing)
-        return [*steps, self.standings[-1]] if steps else []
-
-
-def trace(commits: Iterable[types.Commit]) -> Timeline:
-    if not (commits := list(commits)):
-        raise DamagedLogError(1, "is missing")
-    timeline = Timeline(record := Record(commits[0]), commits, [], [])
+def standing(record: Record) -> Standing:
     spent, best = record.state.budget, record.state.best
-    for commit in commits:
-        was_started = bool(record.resumed_at)
-        if commit is not commits[0]:
-            record.fold(commit)
-        waiting = sum(each.origin == "model" for each in record.state.graph.unscored.values())
-        evaluations = spent.evaluations - (0 if best.is_mip else waiting)
-        so_far = evaluations, commit.elapsed, spent.cost_usd, best.id, best.objective
-        tokens = spent.input_tokens + spent.output_tokens
-        timeline.standings.append(Standing(commit.number, *so_far, tokens))
-        for event in commit.events:
-            if isinstance(event, types.RunResumed) and was_started:
-                timeline.marks.append((commit.number, "resumed"))
-            elif isinstance(event, types.NoteWritten) and event.author == OPERATOR:
-                timeline.marks.append((commit.number, "hint"))
-    return timeline
+    waiting = sum(each.origin == "model" for each in record.state.graph.unscored.values())
+    evaluations = spent.evaluations - (0 if best.is_mip else waiting)
+    so_far = evaluations, record.elapsed, spent.cost_usd, best.id, best.objective
+    return Standing(record.commits, *so_far, spent.input_tokens + spent.output_tokens)
+
+
+def trace(commits: Iterable[types.Commit]) -> tuple[Record, list[Standing]]:
+    """The run's record, and its standing at each new best and then at the end."""
+    standings = []
+    for record, _ in Record.unfolding(commits):
+        standings.append(standing(record))
+    return record, _curve(standings)
+
+
+def _curve(standings: Sequence[Standing]) -> list[Standing]:
+    steps: dict[float, Standing] = {}
+    for each in standings:
+        if each.objective is not None:
+            steps.setdefault(each.objective, each)
+    return [*steps.values(), standings[-1]] if steps else []

@@ -49,9 +49,19 @@ class Snapshot:
         return "running" if self.is_live else "interrupted"
 
 
-def load(log: Log) -> Snapshot:
+def load(log: Log, known: Record | None = None) -> Snapshot:
+    """A record that is `known` is brought up to date, unless it is of a run that was replaced."""
     was_live = has_writer(log)  # Asked first, or a run that ends meanwhile would seem interrupted.
-    return Snapshot(log.name, Record.of(log.commits()), was_live or has_writer(log))
+    if known and continues(log, known):
+        for commit in log.commits(known.commits, known.head):
+            known.fold(commit)
+    else:
+        known = Record.of(log.commits())
+    return Snapshot(log.name, known, was_live or has_writer(log))
+
+
+def continues(log: Log, record: Record) -> bool:
+    return log.head(record.commits) == record.head
 
 
 class Follower:

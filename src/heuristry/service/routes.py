@@ -3,8 +3,8 @@
 import asyncio
 import functools
 import json
-from collections.abc import AsyncIterator, Callable, Collection
-from typing import Any
+from collections.abc import AsyncIterator, Collection
+from typing import Any, cast
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -21,26 +21,22 @@ from heuristry.events.lease import has_writer
 from heuristry.events.log import Log
 from heuristry.events.store import Store
 from heuristry.report import documents
-from heuristry.report.html import overviews
-from heuristry.report.html.views import View, version_of
+from heuristry.report.html.overviews import Dashboard
+from heuristry.report.html.views import View
 from heuristry.report.listing import Listing
 from heuristry.runs import records
 
 
 def application(store: Store, serving: Collection[str], stopping: asyncio.Event) -> Starlette:
     listing = Listing(store)
-    answers: dict[object, tuple[object, Response]] = {}
+    dashboard = Dashboard(store, listing)
+    listed: list[Any] = [None, None]
 
-    def listed(answer: Callable[[Any], Response]) -> Callable[[Request], Response]:
-        """An answer about all the runs, which is made again only when one has changed."""
-
-        def route(request: Request) -> Response:
-            statuses = listing.statuses()
-            if answer not in answers or answers[answer][0] is not statuses:
-                answers[answer] = statuses, answer(statuses)
-            return answers[answer][1]
-
-        return route
+    def all_runs(request: Request) -> Response:
+        """The answer is made again only when a run has changed."""
+        if (statuses := listing.statuses()) is not listed[0]:
+            listed[:] = statuses, _json(statuses)
+        return cast(Response, listed[1])
 
     @functools.lru_cache(maxsize=100)
     def status_at(name: str, head: str, is_live: bool) -> documents.Document:
@@ -54,20 +50,16 @@ def application(store: Store, serving: Collection[str], stopping: asyncio.Event)
         counts = {"serving": len(serving), "in_queue": len(queue.names(store))}
         return JSONResponse({"status": "ok", "version": __version__, **counts})
 
-    @functools.lru_cache(maxsize=4)
-    def view_at(name: str, version: str) -> View:
-        return View(Log(store, name), evidence.gather)
+    @functools.lru_cache(maxsize=8)
+    def view_named(name: str) -> View:
+        return View(Log(store, name))
 
     def view_of(request: Request) -> View:
-        status = status_of(request.path_params["name"])
-        return view_at(status["name"], version_of(status))
+        return view_named(records.existing(store, request.path_params["name"]).name)
 
-    def view_data(request: Request) -> Response:
-        status = status_of(request.path_params["name"])
-        if request.query_params.get("seen") == version_of(status):
-            return Response(status_code=204)
-        data = view_of(request).data(thorough=status["state"] not in ("running", "queued"))
-        return _json(data)
+    def view_summary(request: Request) -> Response:
+        gather = functools.partial(evidence.gather, request.path_params["name"])
+        return HTMLResponse(view_of(request).summary(gather))
 
     def view_details(request: Request) -> Response:
         return HTMLResponse(view_of(request).details(request.path_params["number"]))
@@ -84,12 +76,14 @@ def application(store: Store, serving: Collection[str], stopping: asyncio.Event)
     return Starlette(
         routes=[
             Route("/health", health),
-            Route("/runs", listed(_json)),
+            Route("/runs", all_runs),
             Route("/runs/{name}", one_run),
             Route("/runs/{name}/events", events),
-            Route("/", listed(lambda statuses: HTMLResponse(overviews.dashboard(statuses)))),
+            Route("/", lambda request: HTMLResponse(dashboard.page())),
+            Route("/rows", lambda request: _news(dashboard, request)),
             Route("/view/{name}", lambda request: HTMLResponse(view_of(request).live())),
-            Route("/view/{name}/data", view_data),
+            Route("/view/{name}/data", lambda request: _news(view_of(request), request)),
+            Route("/view/{name}/summary", view_summary),
             Route("/view/{name}/{number:int}", view_details),
         ],
         # A foreign page can point its own host name at loopback, but cannot change this header.
@@ -107,6 +101,11 @@ async def _stream(log: Log, seen: int, stopping: asyncio.Event) -> AsyncIterator
                 messages = [f"data: {json.dumps(event)}\n" for event in documents.events(commit)]
                 yield "\n".join(messages) + f"id: {commit.number}\n\n"
         await asyncio.sleep(records.POLL_SECONDS)
+
+
+def _news(page: Dashboard | View, request: Request) -> Response:
+    news = page.data(request.query_params.get("seen", ""))
+    return Response(status_code=204) if news is None else _json(news)
 
 
 def _json(document: object) -> Response:

@@ -85,16 +85,15 @@ def sampling(settings: Settings) -> dict[str, dict[str, Any]]:
 async def gather(logs: Sequence[Log], sizes: Sequence[int]) -> list[Outcome]:
     """With `sizes`, each best is scored anew at each. Otherwise its test score serves."""
     timelines = [trace(log.commits()) for log in logs]
-    tasks = {log.name: each.record.state.task for log, each in zip(logs, timelines, strict=True)}
+    tasks = {log.name: record.state.task for log, (record, _) in zip(logs, timelines, strict=True)}
     require_comparable(tasks, sizes)
     found = []
     async with WorkerPool() as pool:
-        for log, timeline in zip(logs, timelines, strict=True):
-            record = timeline.record
+        for log, (record, curve) in zip(logs, timelines, strict=True):
             scores = await _at(sizes, pool, log, record.state) if sizes else _tested(record)
             sound = {name: pair for name, pair in scores.items() if pair[0].objective is not None}
             status = documents.status(Snapshot(log.name, record))
-            found.append(Outcome(record.state, status, timeline.curve(), sound))
+            found.append(Outcome(record.state, status, curve, sound))
     return found
 
 

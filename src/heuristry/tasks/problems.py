@@ -76,6 +76,22 @@ class Cities:
         assert places is not None
         return len(places)
 
+    @property
+    def is_on_globe(self) -> bool:
+        """Whether the coordinates are latitudes and longitudes."""
+        return self.coordinates is not None and self.metric in ("GEO", "GEOM", "haversine")
+
+    def places(self) -> Floats:
+        """The coordinates, or else points in the plane that fit the matrix as well as any do."""
+        if self.coordinates is not None:
+            return self.coordinates
+        assert self.matrix is not None
+        squares = self.matrix**2
+        centred = squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean()
+        values, vectors = np.linalg.eigh(-centred / 2)
+        places: Floats = np.round(vectors[:, -2:] * np.sqrt(np.abs(values[-2:])), 3)
+        return places
+
     def between(self, a: Ints, b: Ints) -> Floats:
         if self.matrix is not None:
             lengths = self.matrix[a, b]

@@ -64,6 +64,9 @@ class Definition(ResourceLimits, ABC, metaclass=_PlainClass):
         """What the gap is measured from, and what that is, such as "the optimum"."""
         return None
 
+    def picture(self, instance: Any, solution: Any, axes: Any) -> None:
+        """Draw a checked solution on these Matplotlib axes, for reports and for `solve`."""
+
     def baseline_source(self) -> str:
         return "\n\n".join(_sources(self))
 

@@ -1,10 +1,13 @@
 """Reading Python source without running it."""
 
 import ast
+import copy
+import functools
 import hashlib
 import re
 import symtable
 import warnings
+from typing import Any
 
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, String, is_token_subtype
@@ -24,11 +27,12 @@ def syntax_error(code: str) -> SyntaxError | None:
     return None
 
 
+@functools.lru_cache(maxsize=4)  # Reading one reply asks many things of the same code.
 def parse(code: str) -> ast.Module | None:
-    """None if the code is broken; its evaluation will say how."""
+    """None if the code is broken; its evaluation will say how. The tree must not be changed."""
     try:
+        _symbols(code)
         with warnings.catch_warnings(action="ignore"):
-            symtable.symtable(code, "candidate", "exec")
             return ast.parse(code)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
@@ -56,15 +60,23 @@ def fingerprint(code: str, language: str = "python") -> str:
             or (text.strip() and not is_token_subtype(kind, Comment))
         )
     elif language == "python" and (tree := parse(code)):
-        for node in ast.walk(tree):
-            is_scope = isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef)
-            if is_scope and ast.get_docstring(node) is not None:  # type: ignore[arg-type]
-                del node.body[0]  # type: ignore[attr-defined]
         try:
-            code = ast.unparse(tree)
+            code = ast.unparse(_undocumented(tree))
         except (RecursionError, ValueError):
             code = code.strip()
     return hashlib.sha256(code.encode(errors="replace")).hexdigest()[:32]
+
+
+def _undocumented(node: Any) -> Any:
+    """A copy of the statements, without docstrings. It shares their expressions."""
+    blocks = {"body", "orelse", "finalbody", "handlers", "cases"}.intersection(node._fields)
+    bare = copy.copy(node) if blocks else node
+    for name in blocks:
+        setattr(bare, name, [_undocumented(each) for each in getattr(node, name)])
+    is_scope = isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef)
+    if is_scope and ast.get_docstring(node) is not None:
+        del bare.body[0]
+    return bare
 
 
 def defines(code: str, name: str) -> bool:
@@ -90,6 +102,7 @@ def missing(code: str) -> set[str]:
     return read - bound
 
 
+@functools.lru_cache(maxsize=4)
 def _symbols(code: str) -> symtable.SymbolTable:
     with warnings.catch_warnings(action="ignore"):
         return symtable.symtable(code, "candidate", "exec")

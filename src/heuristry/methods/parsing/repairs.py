@@ -21,7 +21,7 @@ def repaired(
         done.extend([sentence] * (mended != code))
         code = mended
 
-    tree = parse(code)
+    tree = None if defines(written, function) else parse(code)
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)] if tree else []
     entry = None
     if tree and functions and not defines(code, function):

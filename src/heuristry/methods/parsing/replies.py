@@ -144,6 +144,7 @@ def choice_field(fields: Any, name: str, choices: Sequence[str]) -> str:
 
 def shorten(text: str, words: int) -> str:
     """At most `words` words, with their line breaks, and no more characters than words need."""
-    ends = [word.end() for word in re.finditer(r"\S+", text[: 20 * words])]
-    end = ends[:words][-1] if ends else 0
+    start = text[: 20 * words]
+    rest = start.split(None, words)[words:]
+    end = len(start.removesuffix("".join(rest)).rstrip())
     return text[:end] + (" ..." if text[end:].strip() else "")

@@ -6,25 +6,25 @@ import gzip
 import hashlib
 import importlib.util
 import json
+import operator
+from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
 import jinja2
-import pygments
 from markupsafe import Markup
-from pygments.formatters import HtmlFormatter
-from pygments.lexer import Lexer
-from pygments.lexers import find_lexer_class_by_name
-from pygments.util import ClassNotFound
 
 from heuristry.report import text
-
-_FORMATTER = HtmlFormatter(nowrap=True)
 
 
 def fragment(template: str, **values: Any) -> Markup:
     return Markup(_templates.get_template(template).render(**values))
+
+
+def entry(name: str, /, **values: Any) -> str:
+    """One entry of a list, by the macro of the list's name."""
+    return str(getattr(_templates.get_template("entries.html").module, name)(**values)).strip()
 
 
 def page(template: str, scripts: list[str], **values: Any) -> str:
@@ -35,7 +35,8 @@ def page(template: str, scripts: list[str], **values: Any) -> str:
         f"default-src 'none'; script-src {hashes}; style-src 'unsafe-inline'; "
         "img-src data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'"
     )
-    return str(fragment(template, scripts=sources, policy=policy, style=_style(), **values))
+    style = Markup(_asset("pages.css"))
+    return str(fragment(template, scripts=sources, policy=policy, style=style, **values))
 
 
 def packed(document: object) -> str:
@@ -43,16 +44,22 @@ def packed(document: object) -> str:
     return base64.b64encode(gzip.compress(json.dumps(document).encode(), 6, mtime=0)).decode()
 
 
-def _highlighted(code: str, language: str) -> Markup:
-    return Markup(pygments.highlight(text.inert(code), _lexer(language), _FORMATTER))
+def by_lines(texts: Mapping[int, str]) -> dict[str, Any]:
+    """Each different line once, and each text as the steps from one of its lines to the next.
+
+    Programs and prompts repeat most of their lines, further apart than gzip looks.
+    """
+    lines: dict[str, int] = {}
+    steps = {}
+    for key, each in texts.items():
+        places = [lines.setdefault(line, len(lines)) for line in str(each).split("\n")]
+        steps[key] = list(map(operator.sub, places, [0, *places]))
+    return {"lines": list(lines), "steps": steps}
 
 
-@functools.cache
-def _lexer(language: str) -> Lexer:
-    try:
-        return find_lexer_class_by_name(language)()
-    except ClassNotFound:
-        return _lexer("text")
+def _as_image(svg: str) -> str:
+    """As an image, whatever a user's task has drawn can run nothing and load nothing."""
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
 
 
 @functools.cache
@@ -70,17 +77,6 @@ def _digest(source: str) -> str:
     return base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
 
 
-@functools.cache
-def _style() -> Markup:
-    light, dark = (
-        "\n".join(HtmlFormatter(style=name).get_token_style_defs(".code"))  # type: ignore[no-untyped-call]
-        for name in ("xcode", "github-dark")
-    )
-    named = ("light", light), ("dark", dark)
-    schemes = (f"@media (prefers-color-scheme: {name}) {{{rules}}}" for name, rules in named)
-    return Markup("\n".join([*schemes, _asset("pages.css")]))
-
-
 def _asset(name: str) -> str:
     return (resources.files(__package__) / "assets" / name).read_text("utf-8")
 
@@ -94,5 +90,5 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.filters |= {"highlighted": _highlighted, "number": text.number}
+_templates.filters |= {"as_image": _as_image, "number": text.number, "line": text.line}
 _templates.filters |= {"dollars": text.dollars, "method_and_models": text.method_and_models}

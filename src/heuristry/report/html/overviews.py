@@ -1,14 +1,62 @@
 """The pages of several runs: the dashboard, and a comparison."""
 
+import secrets
+import threading
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from heuristry.report import tables
+from heuristry.events.store import Store
+from heuristry.report import delays, tables
 from heuristry.report.documents import Document
 from heuristry.report.html import markup
+from heuristry.report.listing import Listing
 
 
-def dashboard(statuses: Sequence[Document]) -> str:
-    return markup.page("dashboard.html", ["dashboard"], title="Runs", statuses=statuses)
+class _Row(NamedTuple):
+    status: Document
+    delays: list[delays.Delay]
+    markup: str
+    version: int
+
+
+class Dashboard:
+    """The list of runs. A row is made again, and sent again, only when it has changed."""
+
+    def __init__(self, store: Store, listing: Listing) -> None:
+        self._store = store
+        self._listing = listing
+        self._turn = threading.Lock()
+        self._rows: dict[str, _Row] = {}
+        self._name, self._version = secrets.token_hex(4), 0  # Another service counts for itself.
+
+    def page(self) -> str:
+        data = markup.packed(self.data(""))
+        return markup.page(
+            "dashboard.html", ["charts", "live", "dashboard"], title="Runs", data=data
+        )
+
+    def data(self, seen: str) -> Document | None:
+        """What a page that has `seen` this version lacks, if anything."""
+        with self._turn:
+            self._refresh()
+            if seen == (version := f"{self._name}-{self._version}"):
+                return None
+            name, _, number = seen.partition("-")
+            is_ours = name == self._name and number.isdecimal() and len(number) < 10
+            after = int(number) if is_ours else 0
+            rows = {name: row.markup for name, row in self._rows.items() if row.version > after}
+            return {"version": version, "names": list(self._rows), "rows": rows}
+
+    def _refresh(self) -> None:
+        rows, facts, version = {}, delays.Facts(self._store), self._version + 1
+        for status in self._listing.statuses():
+            stop = status["reason"], status.get("updated", 0)
+            found = delays.of(name := status["name"], status["state"], *stop, facts)
+            if not (row := self._rows.get(name)) or (row.status, row.delays) != (status, found):
+                row = _Row(status, found, markup.entry("runs", run=status, delays=found), version)
+            rows[name] = row
+        if rows != self._rows:
+            self._rows, self._version = rows, version
 
 
 def comparisons_page(title: str, found: Sequence[Document]) -> str:

@@ -1,146 +1,147 @@
 """The page of one run."""
 
-import functools
+import threading
+import zlib
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any
 
 from heuristry.errors import InputError
-from heuristry.events import types
 from heuristry.events.lease import has_writer
 from heuristry.events.log import Log
 from heuristry.projections.graph import Candidate
 from heuristry.projections.state import Record
-from heuristry.report import documents, lineage, results
+from heuristry.report import delays, documents, lineage, results
 from heuristry.report.documents import Document
-from heuristry.report.html import layout, markup
-from heuristry.report.html.measures import measure_charts
-from heuristry.report.narration import is_notable, narrate
+from heuristry.report.html import markup
+from heuristry.report.html.history import History
 from heuristry.report.text import inert
-from heuristry.report.timeline import trace
 from heuristry.runs import records
 from heuristry.runs.records import Snapshot
 
-_SCRIPTS = ["plotly", "charts", "progress", "lineage", "run"]
+Evidence = Callable[[], Document]  # The run's audit and pictures, which take a while.
+
+_SCRIPTS = ["plotly", "charts", "code", "live", "progress", "lineage", "candidate", "run"]
 _CHUNK = 50  # Candidates whose details are compressed together.
 
 
 class View:
-    """A run as of now. A file holds all its details, and a live page fetches each when chosen."""
+    """A file holds all that the page can show. A live page fetches what has changed."""
 
-    def __init__(self, log: Log, evidence: Callable[[Log, Record], Document]) -> None:
-        """`evidence` gives the run's audit and pictures, which take a while to make."""
+    def __init__(self, log: Log) -> None:
         self._log = log
-        self._timeline = trace(log.commits())
-        self._state = self._timeline.record.state
-        self._status = documents.status(Snapshot(log.name, self._timeline.record, has_writer(log)))
-        self._evidence = functools.cache(lambda: evidence(log, self._timeline.record))
-        self._calls: dict[str, list[types.Event]] = defaultdict(list)
-        for event in (event for commit in self._timeline.commits for event in commit.events):
-            if isinstance(event, types.WorkOrdered | types.WorkSettled):
-                self._calls[event.key].append(event)
+        self._turn = threading.RLock()
+        self._run: Snapshot | None = None
+        self._history = History()
+        self._evidence: tuple[str, Document] = "", {}  # With the head that it is of.
 
-    def file(self) -> str:
+    def file(self, evidence: Evidence) -> str:
+        run = self._read()
         chunks: dict[int, dict[int, str]] = defaultdict(dict)
-        for number in self._state.graph.candidates:
-            chunks[number // _CHUNK][number] = self.details(number)
-        details = {index: markup.packed(chunk) for index, chunk in chunks.items()}
-        return self._page(self.data(thorough=True), details, live=False)
+        for found in run.state.graph.candidates.values():
+            chunks[found.id // _CHUNK][found.id] = self._details(run, found)
+        details = {index: markup.packed(markup.by_lines(it)) for index, it in chunks.items()}
+        data = self._data(run, 0, "") | {"summary": _summary(run, evidence())}
+        return self._page(data, details, live=False)
 
     def live(self) -> str:
-        return self._page(self.data(thorough=False), {}, live=True)
+        return self._page(self.data(""), {}, live=True)
 
-    def data(self, thorough: bool) -> Document:
-        """If `thorough`, it holds the audit and the pictures."""
-        state, timeline = self._state, self._timeline
-        summary = markup.fragment(
-            "summary.html",
-            status=self._status,
-            state=state,
-            task=state.task,
-            best=state.best_candidate,
-            results=results,
-            measures=measure_charts(state),
-            **(self._evidence() if thorough else {"audit": None, "pictures": []}),
-        )
-        return {
-            "version": version_of(self._status),
-            "summary": summary,
-            "chunk": _CHUNK,
-            "objective": inert(state.task.objective),
-            "maximise": state.best.maximise,
-            "baseline": state.best.baseline,
-            "standings": timeline.standings,
-            "happenings": [_headline(commit) for commit in timeline.commits],
-            "marks": timeline.marks,
-            **self._history(),
-        }
+    def data(self, seen: str) -> Document | None:
+        """What a page that has `seen` this version lacks, if anything."""
+        with self._turn:
+            run = self._read()
+            found = delays.of(run.name, run.standing, *_stop(run), delays.Facts(self._log.store))
+            notices = markup.entry("delays", delays=found)
+            if seen == _version(run, notices):
+                return None
+            number, head, *_ = *seen.split("-"), ""
+            after = int(number) if number.isdecimal() and len(number) < 10 else 0
+            is_ours = self._history.heads[after - 1 : after] == [head]
+            return self._data(run, after if is_ours else 0, notices) | {
+                "summary": _summary(run, {})
+            }
+
+    def summary(self, evidence: Evidence) -> str:
+        """With the audit and the pictures. No update waits for them."""
+        if self._evidence[0] != (head := self._log.head()):
+            self._evidence = head, evidence()
+        with self._turn:
+            return _summary(self._read(), self._evidence[1])
 
     def details(self, number: int) -> str:
-        if (found := self._state.graph.candidates.get(number)) is None:
-            raise InputError(f"Run {self._log.name} has no candidate {number}.")
-        parents, directive = lineage.derivation(self._state, found)
+        with self._turn:
+            if (found := (run := self._read()).state.graph.candidates.get(number)) is None:
+                raise InputError(f"Run {self._log.name} has no candidate {number}.")
+            return self._details(run, found)
+
+    def _read(self) -> Snapshot:
+        """Take in the new commits. After damage, or if the run was replaced, begin again."""
+        log, known, self._run = self._log, self._run, None
+        was_live = has_writer(log)
+        if known and records.continues(log, record := known.record):
+            news = Record.unfolding(log.commits(record.commits, record.head), record)
+        else:
+            news, self._history = Record.unfolding(log.commits()), History()
+        for record, commit in news:
+            self._history.add(record, commit)
+        self._run = Snapshot(log.name, record, was_live or has_writer(log))
+        return self._run
+
+    def _data(self, run: Snapshot, after: int, notices: str) -> Document:
+        task = run.state.task
+        return {
+            "version": _version(run, notices),
+            "after": after,
+            "state": run.standing,
+            "updated": run.record.time,
+            "notices": notices,
+            "chunk": _CHUNK,
+            "objective": inert(task.objective),
+            "maximise": task.maximise,
+            "baseline": run.state.best.baseline,
+            "instances": [*map(inert, task.train.labels)] if task.is_solver else [],
+            **self._history.after(after),
+        }
+
+    def _details(self, run: Snapshot, found: Candidate) -> str:
+        state = run.state
+        parents, directive = lineage.derivation(state, found)
+        base = lineage.base(state, found)
+        solved = state.graph.pick([found.id] if base is None else [found.id, base])
         return markup.fragment(
             "candidate.html",
             candidate=found,
-            listings=self._state.task.listings(found.code),
+            at=self._history.times[found.id],
+            listings=state.task.listings(found.code),
             measures=results.measures(found.result.measures if found.result else {}),
-            instances=results.instances(documents.instances(self._state, found)),
-            validation=self._state.validation.scores.get(number),
-            challenge=self._state.challenges.decided.get(number),
+            instances=results.instances(documents.instances(state, found), without="best"),
+            traces={f"#{it.id}": it.result.traces for it in solved if it.result},
+            validation=state.validation.scores.get(found.id),
+            challenge=state.challenges.decided.get(found.id),
             parents=parents,
             directive=directive,
-            diff=lineage.diff(self._state, found),
-            probes=documents.probes(self._state, found),
-            node=self._state.tree.nodes.get(number),
-            calls=records.exchanges_in(self._log, self._calls.get(found.key, [])),
+            diff=lineage.diff(state, found),
+            gain=lineage.gain(state, found),
+            probes=documents.probes(state, found),
+            node=state.tree.nodes.get(found.id),
+            calls=records.exchanges_in(self._log, self._history.calls.get(found.key, [])),
         )
 
-    def _page(self, data: Document, details: dict[int, str], live: bool) -> str:
+    def _page(self, data: Document | None, details: dict[int, str], live: bool) -> str:
         parts = {"data": markup.packed(data), "details": details, "live": live}
         return markup.page("run.html", _SCRIPTS, title=self._log.name, **parts)
 
-    def _history(self) -> Document:
-        """Each thing with the commit that brought it."""
-        state, notes, ideas, trials = self._state, [], [], []
-        times: dict[tuple[type, int], int] = {}
-        for commit in self._timeline.commits:
-            for event in commit.events:
-                match event:
-                    case types.CandidateProposed() | types.CandidateEvaluated():
-                        times[type(event), event.candidate] = commit.number
-                    case types.TrialsScored(job="try"):
-                        trials.append([commit.number, min(event.objectives, key=state.best.loss)])
-                    case types.NoteWritten():
-                        label = f" ({event.label})" if event.label else ""
-                        title = f"{event.author} to {event.audience}{label}".replace("_", " ")
-                        notes.append([commit.number, title, inert(event.text)])
-                    case types.IdeaRecorded():
-                        ideas.append([commit.number, event.idea, event.status, inert(event.text)])
-        found = state.graph.in_order()
-        parents = {each.id: lineage.derivation(state, each)[0] for each in found}
-        places = layout.positions(parents)
 
-        def node(each: Candidate) -> dict[str, Any]:
-            return {
-                "id": each.id,
-                "proposed": times[types.CandidateProposed, each.id],
-                "scored": times.get((types.CandidateEvaluated, each.id)),
-                "objective": each.objective,
-                "parents": parents[each.id],
-                "edge": each.edge and each.edge.kind,
-                "place": places[each.id],
-            }
-
-        nodes = [node(each) for each in found]
-        return {"candidates": nodes, "notes": notes, "ideas": ideas, "trials": trials}
+def _summary(run: Snapshot, evidence: Document) -> str:
+    shown: Document = {"audit": None, "pictures": [], "undrawn": None} | evidence
+    status = documents.status(run)
+    return markup.fragment("summary.html", status=status, state=run.state, results=results, **shown)
 
 
-def version_of(status: Document) -> str:
+def _stop(run: Snapshot) -> tuple[str | None, float]:
+    return run.record.stopped.reason if run.record.stopped else None, run.record.time
+
+
+def _version(run: Snapshot, notices: str) -> str:
     """It changes whenever the run's page would."""
-    return f"{status['state']}-{status['head']}"
-
-
-def _headline(commit: types.Commit) -> str:
-    telling = (e for e in commit.events if is_notable(e) or isinstance(e, types.CandidateProposed))
-    return narrate(next(telling, commit.events[-1]))
+    return f"{run.record.commits}-{run.record.head}-{run.standing}-{zlib.crc32(notices.encode())}"

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from heuristry.errors import InputError
+from heuristry.tasks import pictures
 from heuristry.tasks.builtin.settings import Tables
 from heuristry.tasks.files.folders import each_read
 from heuristry.tasks.files.text import MOST_INSTANCES
@@ -39,6 +40,9 @@ class Benchmark(Task, Tables):
     @abstractmethod
     def load(self, name: str, content: bytes) -> Sequence[Any]:
         """The instances in a file of the user's, ready to solve."""
+
+    def picture(self, instance: Any, solution: Any, axes: Any) -> None:
+        pictures.benchmark(axes, instance, solution)
 
     def stream(self, seed: int) -> Any:
         return np.random.RandomState(seed)

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from heuristry.errors import InvalidAnswerError
+from heuristry.tasks import pictures
 from heuristry.tasks.answers import Floats, Ints, integers
 from heuristry.tasks.builtin.generated import Generated
 from heuristry.tasks.builtin.settings import Depots
@@ -57,6 +58,10 @@ class Fleet(Generated, Depots):
         program: dict[str, Any] = {}
         exec(self.baseline_source(), program)
         return self.score(instance, program["solve"](instance, 0, 0)), self.baseline_name
+
+    def picture(self, instance: Any, solution: Any, axes: Any) -> None:
+        walks, names = [[0, *route] for route in solution if route], instance.get("_labels", ())
+        pictures.routes(axes, instance["coordinates"], walks, names, "_on_globe" in instance)
 
     def written(self, instance: Any, solution: Any, objective: float) -> str:
         routes = enumerate(filter(None, solution), 1)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from heuristry.errors import InvalidAnswerError
+from heuristry.tasks import pictures
 from heuristry.tasks.answers import numbers
 from heuristry.tasks.builtin.generated import Generated
 from heuristry.tasks.files import solver_instances
@@ -121,6 +122,10 @@ def solve(instance, seconds, seed):
         return float(
             max(loads.max(), durations.sum(axis=1).max())
         ), "the longest job or machine, a weak bound"
+
+    def picture(self, instance: Any, solution: Any, axes: Any) -> None:
+        starts, names = np.array(solution), instance.get("_labels", ())
+        pictures.schedule(axes, instance["machines"], starts, instance["durations"], *names)
 
     def written(self, instance: Any, solution: Any, objective: float) -> str:
         lines = [" ".join(f"{start:.15g}" for start in starts) for starts in solution]

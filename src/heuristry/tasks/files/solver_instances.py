@@ -17,7 +17,6 @@ from heuristry.tasks.answers import Floats
 from heuristry.tasks.files import shops, time_windows
 from heuristry.tasks.files.routing import read_cvrp
 from heuristry.tasks.files.text import Choices, File
-from heuristry.tasks.problems import Cities
 
 Instance = dict[str, Any]
 
@@ -35,12 +34,12 @@ def cvrp(path: Path, task: Any) -> Instance:
     matrix = np.zeros((0, 0)) if is_plain else cities.between(nodes[:, None], nodes)
     return {
         "capacity": _capacity(path, task.capacity or found.capacity, found.demands),
-        "coordinates": _places(cities),
+        "coordinates": cities.places(),
         "demands": found.demands,
         "distances": matrix,
         "_labels": cities.labels,
         "_best_known": known,
-    }
+    } | ({"_on_globe": True} if cities.is_on_globe else {})
 
 
 def vrptw(path: Path, task: Any) -> Instance:
@@ -78,18 +77,6 @@ def _capacity(path: Path, capacity: float | None, demands: Floats) -> float:
     if demands.max() > capacity:
         raise InputError(f"{path.name}: a demand of {demands.max():g} is above task.capacity.")
     return capacity
-
-
-def _places(cities: Cities) -> Floats:
-    """The coordinates, or else points in the plane that fit the matrix as well as any do."""
-    if cities.coordinates is not None:
-        return cities.coordinates
-    assert cities.matrix is not None
-    squares = cities.matrix**2
-    centred = squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean()
-    values, vectors = np.linalg.eigh(-centred / 2)
-    places: Floats = np.round(vectors[:, -2:] * np.sqrt(np.abs(values[-2:])), 3)
-    return places
 
 
 def _best_known(path: Path) -> float | None:

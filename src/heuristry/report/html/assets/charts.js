@@ -1,8 +1,17 @@
-// What the pages with charts share.
+// What all pages share: elements, packed data, and the look of a chart.
 
 const AXES = { evaluations: "evaluations", seconds: "active seconds", cost_usd: "cost in USD" };
 
 const byId = (id) => document.getElementById(id);
+
+const element = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
+
+// The options are pairs of a label and a value. A list that is open stays open if they are the same.
+function setOptions(select, options) {
+  const { value, offered } = select;
+  if (offered === (select.offered = JSON.stringify(options))) return;
+  select.replaceChildren(...options.map(([label, each]) => new Option(label, each, false, `${each}` === value)));
+}
 
 const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
 

@@ -1,12 +1,32 @@
-// The graph of who came from whom. The server has placed the nodes.
+// The graph of who came from whom.
 
 const EDGES = {
   derive: ["derived", "c0", "solid"],
   refine: ["L: refined", "c0", "solid"],
   switch: ["R: switched", "c1", "solid"],
   tune: ["tuned", "c2", "solid"],
-  null: ["lost its step", "faint", "dot"],
+  null: ["not kept", "faint", "dot"],
 };
+
+const TALLEST = 24, FOLD = 0.3; // A larger generation is folded into several columns.
+
+// Generations run from left to right, and in each, a node stands near its parents.
+function places(nodes) {
+  const depths = new Map(), generations = [], placed = new Map();
+  for (const { id, parents } of [...nodes.values()].sort((a, b) => a.id - b.id)) {
+    depths.set(id, 1 + Math.max(-1, ...parents.map((parent) => depths.get(parent) ?? -1)));
+    (generations[depths.get(id)] ??= []).push(id);
+  }
+  const height = (id) => nodes.get(id).parents.reduce((sum, p, _, all) => sum + (placed.get(p)?.[1] ?? 0) / all.length, 0);
+  let left = 0;
+  for (const members of generations) {
+    const columns = Math.ceil(members.length / TALLEST), middle = Math.floor((members.length - 1) / columns) / 2;
+    members.sort((a, b) => height(a) - height(b));
+    members.forEach((id, rank) => placed.set(id, [left + FOLD * (rank % columns), Math.floor(rank / columns) - middle]));
+    left += 1 + FOLD * (columns - 1);
+  }
+  return placed;
+}
 
 function ancestry(nodes, best) {
   const found = new Set(best === null ? [] : [best]);
@@ -14,17 +34,15 @@ function ancestry(nodes, best) {
   return found;
 }
 
-function drawLineage(run, commit, chosen) {
-  const shown = run.candidates.filter((c) => c.proposed <= commit);
-  const nodes = new Map(shown.map((c) => [c.id, c]));
-  const best = run.standings[commit - 1].best;
+function drawLineage(nodes, commit, chosen) {
+  const shown = [...nodes.values()], { best } = standing(commit);
   const bold = ancestry(nodes, best);
-  const isSmall = run.candidates.length <= 60;
+  const isSmall = run.nodes.size <= 60;
 
   const edges = (kind, isBold) => {
     const [name, hue, dash] = EDGES[kind];
     const children = shown.filter((c) => String(c.edge) === kind && (!isBold || bold.has(c.id)));
-    const path = children.flatMap((c) => c.parents.flatMap((p) => [nodes.get(p).place, c.place, []]));
+    const path = children.flatMap((c) => c.parents.flatMap((p) => [run.places.get(p), run.places.get(c.id), []]));
     return {
       name,
       mode: "lines",
@@ -40,8 +58,8 @@ function drawLineage(run, commit, chosen) {
     name,
     marker,
     mode: isSmall && !marker.symbol?.endsWith("open") ? "markers+text" : "markers",
-    x: some.map((c) => c.place[0]),
-    y: some.map((c) => c.place[1]),
+    x: some.map((c) => run.places.get(c.id)[0]),
+    y: some.map((c) => run.places.get(c.id)[1]),
     customdata: some.map((c) => c.id),
     text: some.map((c) => c.id),
     textposition: "top right",
@@ -51,18 +69,18 @@ function drawLineage(run, commit, chosen) {
   });
 
   const size = isSmall ? 10 : 5;
-  const hasFailed = (c) => c.objective === null && c.scored !== null && c.scored <= commit;
+  const hasFailed = (c) => c.objective === null && c.scored !== null;
   const others = shown.filter((c) => !bold.has(c.id));
   const traces = [
     ...[false, true].flatMap((isBold) => Object.keys(EDGES).map((kind) => edges(kind, isBold))),
     dots("", others.filter((c) => !hasFailed(c)), { size, color: colour("faint") }),
-    dots("failed", others.filter(hasFailed), { size, color: colour("bad"), symbol: "x" }),
+    dots("no score", others.filter(hasFailed), { size, color: colour("bad"), symbol: "x" }),
     dots("", shown.filter((c) => bold.has(c.id) && c.id !== best), { size: size + 3, color: colour("c0") }),
     dots("best", shown.filter((c) => c.id === best), { size: 17, color: colour("good"), symbol: "star" }),
     dots("", shown.filter((c) => c.id === chosen), { size: 23, color: colour("ink"), symbol: "circle-open" }),
   ];
   const span = (n) => {
-    const all = [0, ...run.candidates.map((c) => c.place[n])];
+    const all = [0, ...[...run.places.values()].map((place) => place[n])];
     const [low, high] = [all.reduce((a, b) => Math.min(a, b)), all.reduce((a, b) => Math.max(a, b))];
     const pad = 0.3 + (high - low) * 0.04;
     return { visible: false, range: n ? [high + pad, low - pad] : [low - pad, high + pad] };
