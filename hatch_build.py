@@ -33,6 +33,9 @@ OPTIONS = [
 
 class KernelHook(BuildHookInterface):  # type: ignore[misc]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if lack := lacking():
+            self.app.display_warning(f"The kernels stay plain Python, which is slow: {lack}.")
+            return
         kernels = compile_kernels(Path(self.root) / KERNELS)
         build_data["pure_python"] = False
         build_data["infer_tag"] = True
@@ -44,7 +47,6 @@ def compile_kernels(folder: Path) -> list[Path]:
     """Bring the extension of every kernel up to date, and return the kernels' sources."""
     kernels = [path for path in sorted(folder.glob("*.py")) if EXPORT.search(read(path))]
     if stale := [kernel for kernel in kernels if is_stale(kernel)]:
-        require_compiler()
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(compile_kernel, stale))
     return kernels
@@ -70,13 +72,12 @@ def is_stale(kernel: Path) -> bool:
     return not built.exists() or built.stat().st_mtime <= changed
 
 
-def require_compiler() -> None:
+def lacking() -> str | None:
+    """What is missing for compiling, if anything."""
     compiler = shlex.split(os.environ.get("CXX") or sysconfig.get_config_var("CXX") or "c++")[0]
     if shutil.which(compiler) is None:
-        raise SystemExit(
-            f"heuristry needs a C++ compiler and found no {compiler}: "
-            "install one (apt install g++, or dnf install gcc-c++) or set CXX to its path."
-        )
+        return f"there is no {compiler}"
+    return None if Path(sysconfig.get_config_h_filename()).exists() else "Python has no headers"
 
 
 def compile_kernel(kernel: Path) -> None:

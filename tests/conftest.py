@@ -47,13 +47,15 @@ def _warm_forks():
 
 
 @pytest.fixture(autouse=True)
-def _own_environment(tmp_path, monkeypatch):
+def _own_environment(tmp_path, monkeypatch, request):
     """No test sees the user's runs, keys or models."""
     for name in list(os.environ):
         if name.startswith(("OPENAI_", "HEURISTRY_")) and not name.startswith("HEURISTRY_TEST"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HEURISTRY_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("TMPDIR", str(tmp_path))
+    if not request.node.get_closest_marker("local_model"):  # One cache serves all other tests.
+        monkeypatch.setenv("XDG_CACHE_HOME", str(request.config.cache.mkdir("user")))
     if _obstacle_to_confinement():
         monkeypatch.setenv("HEURISTRY_SANDBOX", "off")
 

@@ -3,9 +3,10 @@
 import gc
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from heuristry import __version__
 from heuristry.commands import copy, launch, machine, read, research, score, steer, study
@@ -13,9 +14,29 @@ from heuristry.commands.stopping import watched_output
 from heuristry.errors import HeuristryError, InputError
 from heuristry.report.text import inert
 
+_PURPOSES = {
+    "Solve your instances": "solve package check",
+    "Describe a problem of your own": "new tasks evaluate",
+    "Search for a solver": "run resume pause hint serve submit",
+    "See what a search found": "runs status best show report log",
+    "Check a search, or go back in it": "audit replay fork",
+    "Do research on methods": "compare study prompts method",
+    "Look after your runs and your machine": "export import archive rm doctor",
+}
+
+
+class _ByPurpose(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for purpose, names in _PURPOSES.items():
+            rows = [(f"{it:8}", self.commands[it].get_short_help_str(200)) for it in names.split()]
+            with formatter.section(purpose):
+                formatter.write_dl(rows)
+
+
 app = typer.Typer(
-    help="Language-model agents that design heuristics, on a log that you can replay and resume.",
-    epilog="Example: heuristry run tsp-aco --model local --budget 10",
+    cls=_ByPurpose,
+    help="Language models design a solver for your problem, on a log that you can audit.",
+    epilog="Example: heuristry solve cvrp stops.csv --output routes",
     no_args_is_help=True,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,  # They would print local variables, such as a key.

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from solvers import PROBLEM, cpp
 
 import heuristry
 from heuristry.evaluation import compiler
@@ -74,3 +75,19 @@ def test_with_no_compiler_the_baseline_is_used_and_the_user_is_told(cli, tmp_pat
     monkeypatch.setenv("CXX", "absent")
     (file := tmp_path / "stops.csv").write_text(SMALL["cvrp"][0])
     assert "only nearest neighbour" in cli("solve", "cvrp", file).stderr
+
+
+def test_a_solver_is_compiled_once_for_all_files_and_all_days(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    (problem := tmp_path / "near.py").write_text(PROBLEM)
+    (start := tmp_path / "mine.cpp").write_text(cpp())
+    cli("run", problem, "--method", "tune", "--start", start, "--budget", 1, "--name", "r")
+    files = [tmp_path / f"{name}.json" for name in "ab"]
+    for file in files:
+        file.write_text('{"target": 10}')
+    first = cli.json("solve", "r", *files)["results"]
+    (built,) = (tmp_path / "cache/heuristry/solvers").iterdir()
+    (other := tmp_path / "other.cpp").write_text(cpp(miss=3))
+    subprocess.run([compiler.find(), "-w", other, "-o", built], check=True)
+    again = cli.json("solve", "r", *files)["results"]
+    assert [each["objective"] for each in again] == [40, 40] != [it["objective"] for it in first]

@@ -40,9 +40,7 @@ def examine() -> Iterator[Check]:
 
 
 def _kernels() -> tuple[Level, str]:
-    if missing := kernels.uncompiled():
-        return "failed", f"Not compiled: {', '.join(missing)}. Install g++, then heuristry again."
-    return "ok", "compiled"
+    return ("warning", why) if (why := kernels.shortfall()) else ("ok", "compiled")
 
 
 def _sandbox() -> tuple[Level, str]:

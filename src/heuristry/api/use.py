@@ -95,6 +95,9 @@ async def solve(
         require_none(list(dict.fromkeys(faults)))
         if output:
             write_files(output, {})
+        if winner.record is None or winner.record.state.task.is_solver:
+            _log.info("Solving. A solver in C++ is compiled first, unless it has been before.")
+            await pool.prepare(task, winner.code)
         async with together() as group:
             for name in tasks:
                 group.create_task(one(name))

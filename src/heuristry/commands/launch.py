@@ -55,7 +55,7 @@ def run(
     ] = False,
     as_json: common.Json = False,
 ) -> None:
-    """Search for a heuristic, or for a better solution of a MILP or MINLP model."""
+    """Search for a solver, a heuristic or a better MILP or MINLP solution."""
     options = api.gather(assignments, config, method=method, model=model, base_url=base_url)
     options |= api.gather(budget=budget, tune=tune, max_cost=max_cost, max_time=max_time)
     options |= api.gather(seed=seed, target=target, beat=beat, sandbox=sandbox, dask=dask)

@@ -19,7 +19,7 @@ def tasks(
     name: Annotated[str | None, argument("[TASK]", "Give its settings and baseline.")] = None,
     as_json: common.Json = False,
 ) -> None:
-    """List the built-in tasks."""
+    """List the built-in tasks and problems."""
     if name:
         common.present(api.tasks.outlines(name)[0], as_json, terminal.views.task)
     else:
@@ -34,7 +34,7 @@ def new(
     ] = False,
     as_json: common.Json = False,
 ) -> None:
-    """Write a working task to start your own from."""
+    """Write a working task or problem, to start your own from."""
     files = [str(path) for path in api.tasks.new(folder, solver)]
     command = f"heuristry run {shlex.quote(str(folder))} --model {'NAME' if solver else 'local'}"
     news = f"Wrote {files[0]} and its settings. Try it with:\n  {command}"

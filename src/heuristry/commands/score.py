@@ -35,7 +35,7 @@ def evaluate(
     config: common.Config = None,
     as_json: common.Json = False,
 ) -> None:
-    """Score a heuristic, in the sandbox."""
+    """Score a solver or a heuristic of your own."""
     common.log_plainly()
     options = api.score.for_scoring(api.gather(None, config))
     options |= api.gather(assignments, instances=instances, seed=seed, sandbox=sandbox)
@@ -48,9 +48,9 @@ def evaluate(
     raise typer.Exit(result["status"] != "ok")
 
 
-@app.command(epilog="Example: heuristry solve cvrp-1 monday.vrp tuesday.vrp --output routes")
+@app.command(epilog="Example: heuristry solve cvrp monday.csv tuesday.csv --output routes")
 def solve(
-    source: Annotated[str, argument("SOURCE", "A run, an exported file, or a built-in problem.")],
+    source: Annotated[str, argument("SOURCE", "cvrp, vrptw, job-shop, a run or an exported file.")],
     instances: Annotated[list[Path], argument("INSTANCE...", "Files, or folders of them.")],
     seconds: Annotated[float | None, option("S", "CPU time for each. [default: the run's]")] = None,
     seed: common.Seed = None,
@@ -60,7 +60,7 @@ def solve(
     config: common.Config = None,
     as_json: common.Json = False,
 ) -> None:
-    """Solve your instances with a run's best program, in the sandbox, and check each solution."""
+    """Solve your files with a shipped solver, or with a run's best."""
     common.log_plainly()
     stated = {k: it for k, it in api.gather(None, config).items() if k.startswith("task.")}
     given = source, instances, seconds, seed, output, trust_task, stated | api.gather(assignments)

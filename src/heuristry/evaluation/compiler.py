@@ -1,11 +1,16 @@
 """Building a C++ solver, with the compiler confined and under limits of its own."""
 
+import contextlib
 import functools
+import hashlib
 import os
 import platform
 import re
 import shutil
+from collections.abc import Callable
 from pathlib import Path
+
+import platformdirs
 
 from heuristry.core.messages import Build
 from heuristry.errors import InputError
@@ -94,6 +99,20 @@ def build(sandbox: Sandbox, code: str, seconds: float, *flags: str) -> Build:
             "error", f"It does not compile:\n{_trimmed(sandbox.scrubbed(str(made)))}"
         )
     return Build(processor(), made)
+
+
+def cached(code: str, make: Callable[[], Build]) -> Build:
+    """For a solver that is used day after day. The cache may be deleted, or be read-only."""
+    terms = repr([code, FLAGS, find(), processor()]).encode()
+    file = platformdirs.user_cache_path("heuristry") / "solvers" / hashlib.sha256(terms).hexdigest()
+    with contextlib.suppress(OSError):
+        return Build(processor(), file.read_bytes())
+    made, draft = make(), file.with_suffix(f".{os.getpid()}")
+    with contextlib.suppress(OSError):
+        file.parent.mkdir(0o700, parents=True, exist_ok=True)
+        draft.write_bytes(made.binary)
+        draft.replace(file)
+    return made
 
 
 def _trimmed(output: str) -> str:

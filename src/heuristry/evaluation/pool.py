@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Self, cast
 
+from heuristry import kernels
 from heuristry.core.children import Child, ChildDiedError
 from heuristry.core.concurrency import Claim, RateLimiter, together
 from heuristry.core.description import TaskDescription
@@ -61,6 +62,9 @@ class WorkerPool:
         """Read the user's files, and say how they were read."""
         for remark in await self._consult(task, "remarks") if task.files else ():
             log.info(remark)
+        has_kernel = task.kind == "builtin" and task.name.endswith(("-aco", "-gls"))
+        if has_kernel and (why := kernels.shortfall()):
+            log.warning(why)
 
     async def check(
         self, task: TaskSpec, name: str, text: str
@@ -123,6 +127,10 @@ class WorkerPool:
             ):
                 break
         return result()
+
+    async def prepare(self, task: TaskSpec, code: str) -> None:
+        """Build a whole solver once, ahead of the evaluations that would each build it."""
+        self._keep(code, await self._consult(task, "prepare", code))
 
     async def sample(self, task: TaskSpec) -> str:
         """An instance as a compiled solver reads it."""

@@ -21,6 +21,7 @@ Action = Literal[
     "rescore",
     "draw",
     "sample",
+    "prepare",
     "references",
     "experiment",
     "check",

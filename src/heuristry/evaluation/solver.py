@@ -83,6 +83,14 @@ class SolverEvaluator(Evaluator[Problem]):
         """What a compiled solver reads for the first training instance."""
         return str(self._task.text(self._instances("train")[0]))
 
+    def prepare(self, sandboxes: Sandboxes, code: str) -> Build | None:
+        """From the user's cache, if it was built here before. An evaluation reports any failure."""
+        if solver_language(code, self._task.language) != "cpp":
+            return None
+        with contextlib.suppress(CandidateError):
+            return compiler.cached(code, lambda: self._built(sandboxes, code))
+        return None
+
     def score(self, sandboxes: Sandboxes, trial: Trial, number: int, *shard: object) -> Scores:
         task, instances = self._task, self._trial_instances(trial)
         terms = Terms(len(instances), trial.seconds or task.seconds, True, task.maximise, False)
@@ -223,10 +231,11 @@ class SolverEvaluator(Evaluator[Problem]):
         return solution
 
     def _presented(self, instance: Any, solution: Any, objective: float) -> dict[str, Any]:
-        if not isinstance(task := self._task, Generated):
-            return {"solution": solution}
-        written, table = task.written(instance, solution, objective), task.table(instance, solution)
-        return {"solution": solution, "written": written, "table": table}
+        task = self._task
+        shown = {"solution": solution, "table": task.table(copy.deepcopy(instance), solution)}
+        if isinstance(task, Generated):
+            shown["written"] = task.written(instance, solution, objective)
+        return shown
 
     def _result(self, instance: Any, solution: Any) -> Outcome:
         """A solution may be any JSON, so what it breaks in the checker makes it invalid."""

@@ -90,6 +90,8 @@ class Worker:
                 scores = evaluator.score(self._sandbox, *arguments)
                 scores.error = scores.error and refusals.explained(scores.error, evaluator.limits)
                 return scores
+            case "prepare", arguments:
+                return evaluator.prepare(self._sandbox, *arguments)
             case "experiment", arguments:
                 return evaluator.experiment(self._sandbox, notify, *arguments)
             case action, arguments:

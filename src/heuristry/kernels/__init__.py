@@ -17,3 +17,13 @@ def uncompiled() -> list[str]:
         if b"\n# pythran export " in b"\n" + source.read_bytes()
         and not any(source.with_suffix(suffix).exists() for suffix in EXTENSION_SUFFIXES)
     ]
+
+
+def shortfall() -> str | None:
+    """A sentence or two for the user, if the install could not compile the kernels."""
+    if not uncompiled():
+        return None
+    return (
+        "The ant colonies and local searches are not compiled, so they are very slow. Install g++ "
+        "and Python's headers (apt install g++ python3-dev), and then Heuristry again."
+    )

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import numbers
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import resources
@@ -42,7 +43,9 @@ def solutions(rows: Iterable[Mapping[str, Any]]) -> dict[str, bytes]:
         csv.writer(table).writerows([_inert(cell) for cell in each] for each in cells)
         encoding = "ascii" if table.getvalue().isascii() else "utf-8-sig"  # Excel needs the mark.
         files[f"{name}.solution.csv"] = table.getvalue().encode(encoding, "replace")
-        if "table" in row and any(isinstance(it, str) and it for each in cells[1:] for it in each):
+        if row.get("table") and any(
+            isinstance(it, str) and it for each in cells[1:] for it in each
+        ):
             files[f"{name}.solution.xlsx"] = _workbook(cells)
     return files
 
@@ -54,8 +57,9 @@ def _workbook(rows: list[list[Any]]) -> bytes:
     sheet = (book := openpyxl.Workbook()).worksheets[0]
     for number, row in enumerate(rows, 1):
         for column, value in enumerate(row, 1):
-            cell = sheet.cell(number, column, inert(value) if isinstance(value, str) else value)
-            cell.data_type = "s" if isinstance(value, str) else "n"
+            is_number = isinstance(value, numbers.Real | None)
+            cell = sheet.cell(number, column, value if is_number else inert(str(value)))
+            cell.data_type = "n" if is_number else "s"
     book.save(content := io.BytesIO())
     return content.getvalue()
 

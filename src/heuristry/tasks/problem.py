@@ -35,6 +35,10 @@ class Problem(Definition):
         """An instance from a file."""
         return read_json(path)
 
+    def table(self, instance: Any, solution: Any) -> list[list[Any]]:
+        """A checked solution for a spreadsheet: a row of headings, and then the other rows."""
+        return []
+
     def text(self, instance: Any) -> str:
         """What a compiled solver reads. If you write your own, the description must explain it."""
         return layout.tokens(instance)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from heuristry.projections.graph import Candidate
 from heuristry.projections.state import State
@@ -214,7 +215,7 @@ def solved(report: Document) -> None:
     if report["references"]:
         say(f"Gaps are from {' or '.join(report['references'])}.")
     say(
-        f"Wrote {len(report['files'])} files."
+        f"Wrote {len(report['files'])} files into {Path(report['files'][0]).parent}."
         if report["files"]
         else "Add --output FOLDER to get the solutions."
     )

@@ -45,7 +45,3 @@ class Generated(Problem, Tables):
     @abstractmethod
     def written(self, instance: Any, solution: Any, objective: float) -> str:
         """A solution in the field's own format."""
-
-    @abstractmethod
-    def table(self, instance: Any, solution: Any) -> list[list[Any]]:
-        """A solution as headings and rows."""
