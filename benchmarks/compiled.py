@@ -50,15 +50,17 @@ async def main(folder):
     shares, added = [], []
     async with WorkerPool() as pool:
         text = await pool.sample(task)
-        await pool.score(task, Trial(SOLVER, "train", 0, seconds=0.3))  # This compiles it.
+        await pool.evaluate_or_refuse(
+            task, Trial(SOLVER, "train", 0, seconds=0.3)
+        )  # This compiles it.
         for _ in range(ROUNDS):
             start = time.perf_counter()
-            inside = await pool.score(task, Trial(SOLVER, "train", 0))
+            inside = await pool.evaluate_or_refuse(task, Trial(SOLVER, "train", 0))
             added.append(time.perf_counter() - start - inside.seconds)
             # Side by side on the one core, so that both meet the same disturbances.
             command = folder / "a.out", str(SECONDS), "0"
             inside, outside = await asyncio.gather(
-                pool.score(task, Trial(SOLVER, "train", 0)),
+                pool.evaluate_or_refuse(task, Trial(SOLVER, "train", 0)),
                 asyncio.to_thread(
                     subprocess.run, command, input=text, capture_output=True, text=True
                 ),

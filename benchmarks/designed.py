@@ -24,7 +24,7 @@ from heuristry.core.machine import workers
 from heuristry.core.messages import Trial
 from heuristry.evaluation.pool import WorkerPool
 from heuristry.events.codec import decode
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.runs.plan import plan_evaluation
 from heuristry.tasks.builtin.catalogue import built_in
 
@@ -70,7 +70,7 @@ async def peer_gap(problem, file, seconds, seed):
 
 async def own_gap(pool, problem, file, seconds, seed, code):
     task, _ = plan_evaluation(problem, {"task.hold_out": 0, "instances": [file]})
-    result = await pool.score(task, Trial(code, "train", seed, seconds=seconds))
+    result = await pool.evaluate_or_refuse(task, Trial(code, "train", seed, seconds=seconds))
     if result.status != "ok":
         raise SystemExit(result.error)
     return result.gap_percent

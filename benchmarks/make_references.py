@@ -27,7 +27,7 @@ PYVRP_ITERATIONS_A_CUSTOMER = 40
 
 
 def integer_lengths(cities):
-    return np.round(routing.lengths(cities) * SCALE).astype(np.int64)
+    return np.round(cities.lengths() * SCALE).astype(np.int64)
 
 
 def tour(cities):

@@ -16,7 +16,7 @@ from mip_examples import best_verified
 from heuristry.core.machine import cores
 from heuristry.evaluation.mip.toolkit import Job
 from heuristry.events.codec import decode
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.runs import records
 from heuristry.tasks.mip.instance import Instance
 

@@ -128,7 +128,7 @@ def test_each_role_may_have_its_own_endpoint_and_show_gives_the_lineage(cli, mod
     edge = cli.log("tsp-aco-1", "EdgeAdded")[-1]
     shown = cli("show", "tsp-aco-1", edge["child"]).stdout
     assert edge["rationale"] in shown
-    assert "Against its best parent" in shown
+    assert "Against its parent" in shown
 
 
 def test_tuning_alone_beats_the_baseline_with_no_model_and_passes_a_rerun(cli):

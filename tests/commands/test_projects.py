@@ -1,11 +1,13 @@
 """A program of several files, from its folder to the folder of its best version."""
 
 import subprocess
+from dataclasses import replace
 
 import pytest
 from scripted import prompt_of
 
 import heuristry
+from heuristry.core import bundles
 from heuristry.core.messages import Reply
 from heuristry.evaluation.worker import evaluator_for
 from heuristry.methods.parsing import extraction
@@ -174,3 +176,13 @@ def test_a_score_of_zero_with_any_sign_of_a_crash_fails(tmp_path, said):
         f"def evaluate(p): return {{'combined_score': 0, {said}}}"
     )
     assert heuristry.evaluate(tmp_path, "x = 2")["status"] == "error"
+
+
+def test_of_several_files_with_broken_regions_the_first_is_named(project):
+    region = "# EVOLVE-BLOCK-START\nx = 1\n# EVOLVE-BLOCK-END\n"
+    files = {f"{n}.py": region * (n + 2) for n in range(9)}
+    task = evaluator_for(plan_evaluation(str(project), {})[0]).describe()
+    task = replace(task, editable=dict.fromkeys(files, "python"), baseline=bundles.joined(files))
+    answer = "".join(f"{name}\n```\nx = 2\n```\n" for name in reversed(files))
+    with pytest.raises(UnusableError, match="all 2 regions"):
+        extraction.program(Reply(answer), task, [task.baseline])

@@ -5,7 +5,7 @@ from scripted import fenced, prompt_of
 from solvers import PROBLEM, cpp, edit, write_problem
 
 import heuristry
-from heuristry.evaluation import compiler
+from heuristry.evaluation.processor import processor
 
 SOLVER = """import sys
 HELPS = 4  # tune 2
@@ -69,9 +69,7 @@ def test_a_solver_that_fails_on_an_extreme_is_told_so_and_yields_to_one_that_doe
     assert run.best()["id"] == 3
 
 
-@pytest.mark.skipif(
-    "avx" not in compiler.processor().split(), reason="It needs a processor with AVX."
-)
+@pytest.mark.skipif("avx" not in processor().split(), reason="It needs a processor with AVX.")
 @pytest.mark.parametrize(
     ("branch", "complaint"), [("oops", "does not compile"), ("target = -9;", "It is negative.")]
 )

@@ -175,3 +175,48 @@ def test_a_file_gets_the_order_and_the_arrays_of_the_training_instances(cli, mod
     cli("package", "r", tmp_path / "away")
     alone(tmp_path / "away", "make")
     assert json.loads(alone(tmp_path / "away", sys.executable, "solve.py", sound).stdout) == [12]
+
+
+def test_evaluate_takes_the_language_from_the_suffix(cli, tmp_path):
+    (file := tmp_path / "mine.cpp").write_text(cpp(head="/*\nimport nothing\n*/"))
+    assert cli.json("evaluate", write_problem(tmp_path), file)["status"] == "ok"
+
+
+def test_with_no_compiler_a_program_in_cpp_only_fails_itself(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("CXX", "absent")
+    (file := tmp_path / "mine.cpp").write_text(cpp())
+    given = write_problem(tmp_path), file, "--set", "task.language=python"
+    assert "no compiler" in cli.json("evaluate", *given, status=1)["error"]
+
+
+def test_each_folder_keeps_its_own_best_known_values(cli, tmp_path):
+    for name in "ab":
+        (folder := tmp_path / name).mkdir()
+        (folder / f"{name}.csv").write_text("x,y,demand,capacity\n0,0,0,5\n3,4,4,5\n")
+        (folder / "best-known.csv").write_text(f"name,best_known\n{name},8\n")
+    (file := tmp_path / "one.py").write_text("def solve(*_):\n    return [[1]]\n")
+    folders = (f"--instances={tmp_path / name}" for name in "ab")
+    rows = cli.json("evaluate", "cvrp", file, *folders)["rows"]
+    assert [row["gap_percent"] for row in rows] == [25, 25]
+
+
+def test_a_packaged_python_solver_is_found_by_the_name_that_it_was_scored_by(cli, tmp_path):
+    (file := tmp_path / "mine.py").write_text(python().replace("def solve", "def solve_v2"))
+    cli("run", write_problem(tmp_path), "--method=tune", "--start", file, "--budget=1", "--name=r")
+    cli("package", "r", tmp_path / "away")
+    (tmp_path / "a.json").write_text('{"target": 10}')
+    assert (
+        alone(tmp_path / "away", sys.executable, "solve.py", tmp_path / "a.json").stdout[0] == "["
+    )
+
+
+def test_messages_name_the_users_file_plainly_and_no_setting_is_ignored(cli, tmp_path):
+    problem = write_problem(
+        tmp_path, PROBLEM.partition("        if solution")[0] + "        return 1\n"
+    )
+    (file := tmp_path / "mine.py").write_text(python())
+    assert "`score` of near accepts" in cli("evaluate", problem, file, status=2).stderr
+    cli("new", tmp_path / "task")
+    (tmp_path / "a.json").write_text("[]")
+    given = "--instances", tmp_path / "a.json", "--set=task.hold_out=0.5", "--split=test"
+    assert "task.hold_out" in cli("evaluate", tmp_path / "task", file, *given, status=2).stderr

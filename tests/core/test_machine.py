@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+import heuristry
+from heuristry.actors import launch
 from heuristry.core import machine
 
 GB = 1 << 30
@@ -41,3 +43,9 @@ def test_limits_of_either_version_count(tmp_path, monkeypatch, membership, files
 
 def test_affinity_counts():
     assert machine.cores() == len(os.sched_getaffinity(0)) == 1
+
+
+def test_a_new_run_is_warned_of_too_little_memory_for_the_default(monkeypatch, caplog):
+    monkeypatch.setattr(launch, "memory_mb", lambda: 100)
+    heuristry.run("tsp-aco", method="tune", budget=1, settings={"task.iterations": 1})
+    assert "only 100 MB are allowed here" in caplog.text

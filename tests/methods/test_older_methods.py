@@ -17,7 +17,7 @@ from heuristry.methods.eoh import EoH
 from heuristry.methods.funsearch import FunSearch
 from heuristry.methods.rounds.calling import settings_model
 from heuristry.methods.rounds.history import history
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 
 SMALL = {
     "eoh": {"population": 2},

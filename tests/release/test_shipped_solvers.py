@@ -91,3 +91,10 @@ def test_a_solver_is_compiled_once_for_all_files_and_all_days(cli, tmp_path, mon
     subprocess.run([compiler.find(), "-w", other, "-o", built], check=True)
     again = cli.json("solve", "r", *files)["results"]
     assert [each["objective"] for each in again] == [40, 40] != [it["objective"] for it in first]
+
+
+def test_a_run_that_is_named_as_its_problem_is_written_and_packaged(cli, tmp_path):
+    cli("import", RUNS / "job-shop.zip", "--name", "job-shop")
+    cli("best", "job-shop", "--output", tmp_path / "best")
+    cli("package", "job-shop", tmp_path / "away")
+    assert (tmp_path / "best/solver.cpp").read_text() == (tmp_path / "away/solver.cpp").read_text()

@@ -87,3 +87,24 @@ def test_a_user_imports_it_sees_it_as_it_was_and_goes_on(stem, cli, model):
 def test_the_real_replies_of_the_shipped_run_pass_under_todays_parser():
     report = as_json("audit", RUNS.parents[2] / "examples/local-pathwise.zip")
     assert (report["findings"], report["conformance"]) == ([], "ok")
+
+
+def test_old_runs_get_no_false_warning_and_compare_with_new_ones_in_either_order(cli, model):
+    cli("import", RUNS / "ed58414-openevolve.zip", "--name", "old")
+    assert as_json("status", "old")["warning"] is None
+    model.script = script
+    folder = RUNS.parents[2] / "examples/circle_spread"
+    for name, timeout in ("new", 20), ("slow", 30):
+        cli(
+            "run",
+            folder,
+            *model.flags,
+            "--budget",
+            1,
+            "--name",
+            name,
+            f"--set=task.timeout={timeout}",
+        )
+    for names in ("old", "new"), ("new", "old"):
+        assert as_json("compare", *names)
+    assert "task.timeout=30" in cli("compare", "new", "slow").stdout

@@ -10,6 +10,7 @@ from heuristry.errors import InputError
 from heuristry.events.log import Log
 from heuristry.events.writer import Writer
 from heuristry.projections.state import State
+from heuristry.runs import models
 from heuristry.runs.plan import plan_run
 from heuristry.runs.settings import amended, resumed
 
@@ -155,3 +156,8 @@ def test_a_command_that_holds_a_key_is_refused(monkeypatch):
     with pytest.raises(InputError, match="holds a key") as caught:
         plan({"model.name": "command:agent --token hush-hush-hush"})
     assert "hush" not in str(caught.value)
+
+
+def test_a_hosted_model_whose_name_starts_with_local_is_on_no_other_route():
+    options = {"model.name": "local-model", "roles.critic.model": "local:weights"}
+    assert list(models.naming(options, "local")) == ["roles.critic.model"]

@@ -21,7 +21,7 @@ from heuristry.audit import conformance, invariants
 from heuristry.events import codec
 from heuristry.events.types import Commit, RunResumed
 from heuristry.methods.catalogue import METHODS
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.report import documents
 
 

@@ -17,11 +17,11 @@ from heuristry.events.types import Commit, Ending, Event, RequestTaken
 from heuristry.events.writer import Writer
 from heuristry.methods.catalogue import next_step
 from heuristry.methods.engine.step import Step
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.runs import own_methods
 from heuristry.tasks.spec import TaskSpec
 
-Watcher = Callable[[Commit], None]
+OnCommit = Callable[[Commit], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +52,7 @@ class Coordinator(AsyncioActor):
         task: TaskSpec,
         pool: WorkerPool,
         supervisor: pykka.ActorRef[Any],
-        watcher: Watcher,
+        watcher: OnCommit,
         stopped: asyncio.Future[None],
     ) -> None:
         super().__init__()

@@ -2,8 +2,9 @@
 
 from heuristry.actors.role import ModelRole
 from heuristry.core.messages import Reply
-from heuristry.methods.engine.questions import Program, WriteProgram
-from heuristry.methods.parsing import edits, extraction
+from heuristry.methods.engine.questions import WriteProgram
+from heuristry.methods.parsing import extraction
+from heuristry.methods.parsing.extraction import Program
 from heuristry.methods.parsing.replies import UnusableError
 
 
@@ -16,8 +17,8 @@ class Generator(ModelRole[WriteProgram]):
 
         Code with a syntax error is an answer: its evaluation tells the model what is wrong.
         """
-        shown = edits.targets(reply.text, question.shown, question.numbers)
         is_probe = question.probes_left is not None and extraction.is_probe(reply)
         if is_probe and not question.probes_left:
             raise UnusableError('No probe is left. Give the experiment, after "Description:".')
-        return Program(*extraction.program(reply, question.task, shown), is_probe)
+        found = extraction.program(reply, question.task, question.shown, question.numbers)
+        return found._replace(is_probe=is_probe)

@@ -23,7 +23,8 @@ from heuristry.events.types import Commit, Event, TaskRevised
 from heuristry.events.writer import Writer
 from heuristry.methods.engine.candidates import new_incumbent, proposal
 from heuristry.methods.scoring import record_baseline
-from heuristry.projections.state import Record, State
+from heuristry.projections.record import Record
+from heuristry.projections.state import State
 from heuristry.runs import forecast, settings, stored_task
 from heuristry.runs.plan import Plan
 from heuristry.runs.records import Snapshot
@@ -44,7 +45,7 @@ class Opening:
     blobs: Blobs
 
 
-async def open_up(pool: WorkerPool, plan: Plan, first: Path | None) -> Opening:
+async def prepare(pool: WorkerPool, plan: Plan, first: Path | None) -> Opening:
     """Load the task, score its baseline, and read the heuristic or solution to start from."""
     text = start_text(plan.task, first) if first else None
     await pool.explain(task := await pool.completed(plan.task))
@@ -53,7 +54,7 @@ async def open_up(pool: WorkerPool, plan: Plan, first: Path | None) -> Opening:
     blobs = _files(task)
     if task.kind != "mip":
         if state.task.baseline:
-            baseline = await pool.score(
+            baseline = await pool.evaluate_or_refuse(
                 task, Trial(state.task.baseline, "train", state.solver_seed)
             )
             if baseline.objective is None:
@@ -83,8 +84,9 @@ async def begin(
     team: Team, store: Store, plan: Plan, name: str | None, first: Path | None, watcher: Watcher
 ) -> Snapshot:
     """Search until the run stops. Nothing is stored unless the run can begin."""
-    opening = await open_up(team.pool, plan, first)
-    async with _ready(team, store, plan.settings) as pool:
+    opening = await prepare(team.pool, plan, first)
+    chosen = plan.settings.amended({"task": opening.task.settings})
+    async with _ready(team, store, chosen) as pool:
         with contextlib.closing(claim(store, name, opening.task)) as writer:
             commit = writer.commit(opening.events, opening.blobs)
             run = Snapshot(writer.log.name, Record(commit), is_live=True)
@@ -93,7 +95,7 @@ async def begin(
     return run
 
 
-async def go_on(
+async def resume(
     team: Team,
     writer: Writer,
     record: Record,
@@ -105,7 +107,8 @@ async def go_on(
     log, state = writer.log, record.state
     foreign, trusted = log.provenance()
     task = stored_task.load(log, state, True, trusted)
-    new = settings.resumed(state, options, is_foreign=0 < foreign >= record.resumed_at)
+    is_first_resume_here = foreign > 0 and record.resumed_at <= foreign
+    new = settings.resumed(state, options, is_foreign=is_first_resume_here)
     settings.require_keys(new)
     task, revisions = replace(task, confined=new.sandbox == "on"), settings.amendment(state, new)
     if on_edits and not foreign and stored_task.edited(task):

@@ -47,10 +47,8 @@ def _actions(question: ChooseActions, given: Any) -> list[questions.Action]:
 
 
 def _action(fields: Any, nodes: tuple[int, ...]) -> questions.Action:
-    directive, given = (
-        replies.text_field(fields, "directive", _DIRECTIVE_WORDS),
-        fields.get("parents"),
-    )
+    directive = replies.text_field(fields, "directive", _DIRECTIVE_WORDS)
+    given = fields.get("parents")
     names = [str(name).removeprefix("#") for name in given] if isinstance(given, list) else []
     if not names or not set(names) <= set(map(str, nodes)):
         raise UnusableError(f'"parents" must list one or more of {json.dumps(sorted(nodes))}.')

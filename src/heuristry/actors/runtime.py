@@ -46,11 +46,8 @@ class AsyncioFuture(pykka.Future[T]):
 class _Inbox:
     def __init__(self) -> None:
         self.queue: asyncio.Queue[Any] = asyncio.Queue()
-        self.put, self.get, self.empty = (
-            self.queue.put_nowait,
-            self.queue.get_nowait,
-            self.queue.empty,
-        )
+        self.put, self.get = self.queue.put_nowait, self.queue.get_nowait
+        self.empty = self.queue.empty
 
 
 class AsyncioActor(pykka.Actor):

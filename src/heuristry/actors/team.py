@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import pykka
 
-from heuristry.actors.coordinator import Coordinator, Resume, Stop, Watcher
+from heuristry.actors.coordinator import Coordinator, OnCommit, Resume, Stop
 from heuristry.actors.runtime import kill
 from heuristry.actors.supervisor import Supervisor, Withdraw
 from heuristry.core import waits
@@ -20,7 +20,7 @@ from heuristry.events.types import Ending, Event
 from heuristry.events.waits import publish
 from heuristry.events.writer import Writer
 from heuristry.llm.models import Ceiling, Models
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.sandbox.confinement import mechanism
 from heuristry.tasks.spec import TaskSpec
 
@@ -40,10 +40,10 @@ class TeamSettings:
 
 
 class Team:
-    def __init__(self, terms: TeamSettings | None = None) -> None:
-        self._terms = terms or TeamSettings()
-        self.models = Models(self._terms.ceiling)
-        self.pool = WorkerPool(shared=self._terms.shared)
+    def __init__(self, settings: TeamSettings | None = None) -> None:
+        self._settings = settings or TeamSettings()
+        self.models = Models(self._settings.ceiling)
+        self.pool = WorkerPool(shared=self._settings.shared)
         self._clusters: dict[str, Any] = {}
         self._connecting = asyncio.Lock()
         self._roles = Supervisor.start(self.models)
@@ -58,7 +58,7 @@ class Team:
         await self.models.close()
 
     async def pool_at(self, address: str | None) -> WorkerPool:
-        if not (address := address or self._terms.dask):
+        if not (address := address or self._settings.dask):
             return self.pool
         if not importlib.util.find_spec("distributed"):
             raise InputError('--dask needs its extra. In the clone, run: pip install ".[dask]"')
@@ -76,12 +76,14 @@ class Team:
         task: TaskSpec,
         pool: WorkerPool,
         revisions: Sequence[Event],
-        watcher: Watcher,
+        watcher: OnCommit,
     ) -> None:
         """Work on a run until it stops. Cancelling this stops it cleanly."""
-        loop, terms = asyncio.get_running_loop(), self._terms
-        walls = mechanism() if pool is self.pool else "cluster"
-        resume = Resume(revisions, inbox.waiting(writer.log), walls if task.confined else "off")
+        loop, settings = asyncio.get_running_loop(), self._settings
+        confinement = mechanism() if pool is self.pool else "cluster"
+        resume = Resume(
+            revisions, inbox.waiting(writer.log), confinement if task.confined else "off"
+        )
         stopped: asyncio.Future[None] = loop.create_future()
         coordinator = Coordinator.start(writer, record, task, pool, self._roles, watcher, stopped)
 
@@ -95,10 +97,10 @@ class Team:
         try:
             await asyncio.shield(stopped)
         except asyncio.CancelledError:
-            if terms.grace:
-                tell(Stop(terms.ending, terms.reason, at_once=False))
-                await asyncio.wait([stopped], timeout=terms.grace)
-            tell(Stop(terms.ending, terms.reason, at_once=True))
+            if settings.grace:
+                tell(Stop(settings.ending, settings.reason, at_once=False))
+                await asyncio.wait([stopped], timeout=settings.grace)
+            tell(Stop(settings.ending, settings.reason, at_once=True))
             await stopped
             raise
         finally:

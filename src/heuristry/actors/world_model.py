@@ -3,7 +3,8 @@
 from heuristry.actors.generator import Generator
 from heuristry.actors.role import ModelRole
 from heuristry.core.messages import Reply
-from heuristry.methods.engine.questions import Program, WriteProgram
+from heuristry.methods.engine.questions import WriteProgram
+from heuristry.methods.parsing.extraction import Program
 
 
 class WorldModel(ModelRole[WriteProgram]):

@@ -1,12 +1,11 @@
 """Auditing a stored run, or an exported one."""
 
-import contextlib
 from pathlib import Path
 
+from heuristry.api import sources
 from heuristry.audit import auditor
-from heuristry.audit.archive import Archive
 from heuristry.report.documents import Document
-from heuristry.runs import own_methods, records
+from heuristry.runs import own_methods
 
 
 async def audit(
@@ -18,8 +17,5 @@ async def audit(
 ) -> Document:
     """`run` is a stored run's name, or the path of an exported one."""
     head, own = head and head.lower(), own_methods.find(method)[1] if method else None
-    if isinstance(run, Path):
-        with contextlib.closing(Archive(run)) as file:
-            return await auditor.audit(file, head, rerun, trusted, own)
-    with records.opened(run) as log:
-        return await auditor.audit(log, head, rerun, trusted or log.provenance().trusted, own)
+    with sources.source(run) as (log, is_trusted):
+        return await auditor.audit(log, head, rerun, trusted or is_trusted, own)

@@ -15,7 +15,7 @@ from heuristry.events.store import Store
 from heuristry.events.types import Commit
 from heuristry.events.writer import Writer
 from heuristry.methods.catalogue import next_step
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.report.documents import Document
 from heuristry.runs import records, settings
 from heuristry.runs.records import Snapshot

@@ -17,7 +17,8 @@ from heuristry.events.log import Log
 from heuristry.events.store import Store
 from heuristry.events.types import Commit, RunStopped
 from heuristry.events.writer import Writer
-from heuristry.projections.state import Record, State
+from heuristry.projections.record import Record
+from heuristry.projections.state import State
 from heuristry.runs import records, settings, stored_task
 from heuristry.runs.plan import plan_run
 from heuristry.runs.records import Snapshot
@@ -44,7 +45,7 @@ async def submit(task: str, options: Options, name: str | None, first: Path | No
     with Store() as store:
         records.require_free(store, name)
         async with WorkerPool() as pool:
-            opening = await launch.open_up(pool, plan, first)
+            opening = await launch.prepare(pool, plan, first)
         with contextlib.closing(launch.claim(store, name, opening.task)) as writer:
             queue.add(writer.log)
             events = [*opening.events, RunStopped("queued", "It awaits a service.")]
@@ -67,7 +68,7 @@ async def resume(name: str, options: Options, watcher: Watcher, edits: Edits) ->
         run = Snapshot(name, Record.of(log.commits()))
         if options or run.standing != "finished":
             async with Team() as team:
-                await launch.go_on(team, writer, run.record, options, watch, on_edits)
+                await launch.resume(team, writer, run.record, options, watch, on_edits)
     return run
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from heuristry.actors.launch import Watcher
-from heuristry.api import audit, copy, launch, read, research, score, use
+from heuristry.api import audit, copy, launch, read, research, score
+from heuristry.api import solve as solving
 from heuristry.api.options import gather
 from heuristry.core.options import flatten
 from heuristry.errors import HeuristryError, InputError
@@ -187,7 +188,7 @@ def solve(
         source.name if isinstance(source, Run) else str(source),
         None if output is None else Path(output),
     )
-    return _blocking(use.solve)(
+    return _blocking(solving.solve)(
         name, paths, seconds, seed, folder, trust_task, flatten(settings or {})
     )
 

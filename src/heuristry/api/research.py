@@ -8,8 +8,8 @@ from pathlib import Path
 from heuristry.actors import launch
 from heuristry.actors.verifier import verify
 from heuristry.api import read
-from heuristry.api.use import write_files
 from heuristry.core.children import Child
+from heuristry.core.files import write_files
 from heuristry.core.logs import log
 from heuristry.core.machine import workers
 from heuristry.core.messages import CallFailure
@@ -19,7 +19,7 @@ from heuristry.evaluation.pool import WorkerPool
 from heuristry.methods.contract import History
 from heuristry.methods.engine import prompts
 from heuristry.methods.engine.questions import ModelCall
-from heuristry.methods.rounds import MEND
+from heuristry.methods.rounds import METHOD_ADVICE
 from heuristry.methods.rounds.history import history
 from heuristry.projections.rounds import Asked
 from heuristry.report.documents import Document
@@ -41,7 +41,7 @@ async def dry_run(task: str, options: Options, first: Path | None) -> Document:
         plan = plan_run(task, options | _SCRIPTED)
     settings.warn_of_keys(plan.settings)
     async with WorkerPool() as pool:
-        opening = await launch.open_up(pool, plan, first)
+        opening = await launch.prepare(pool, plan, first)
         rehearsal = forecast.shortened(opening.events)
         rehearsal.blobs |= opening.blobs
         while plan.method.jobs and rehearsal.in_flight and not rehearsal.calls:
@@ -62,11 +62,11 @@ async def dry_run(task: str, options: Options, first: Path | None) -> Document:
 async def check_method(task: str, options: Options) -> History:
     plan = plan_run(task, options | _SCRIPTED | {"tune": 0})
     async with WorkerPool() as pool:
-        opening = await launch.open_up(pool, plan, None)
+        opening = await launch.prepare(pool, plan, None)
     calm, *stormy = (stand_ins.played(opening.events, n) for n in range(1 + _SCHEDULES))
     for each in calm, *stormy:
         if (stopped := each.record.stopped) and stopped.state == "failed":
-            raise HeuristryError(stopped.reason.removesuffix(MEND).strip())
+            raise HeuristryError(stopped.reason.removesuffix(METHOD_ADVICE).strip())
         if each.outcome() != calm.outcome():
             raise _impure(plan.method.name, calm, each.state.rounds.asked, "after a crash")
     for seed in "12":  # The order of a set of texts changes with the process.

@@ -6,20 +6,21 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from heuristry.core.description import TaskDescription, gap
+from heuristry.core.description import TaskDescription
+from heuristry.core.gaps import gap
 from heuristry.core.logs import log
 from heuristry.core.messages import CallFailure, EvaluationResult, Trial
 from heuristry.core.options import Options, require_known
 from heuristry.core.settings import TopLevel
 from heuristry.errors import InputError
 from heuristry.evaluation.pool import WorkerPool
+from heuristry.report.documents import Document
 from heuristry.runs.plan import plan_evaluation
 from heuristry.tasks import locate
 from heuristry.tasks.spec import SPLITS, TaskSpec, is_model_file
 
-Document = dict[str, Any]
+_LANGUAGES = {".py": "python", ".cpp": "cpp", ".cc": "cpp", ".cxx": "cpp"}
 _SOLUTION = "name", "objective", "solution"
 
 
@@ -40,15 +41,16 @@ async def evaluate(
     spec, seed = plan_evaluation(task, options)
     if spec.kind == "mip":
         raise InputError("`evaluate` scores heuristics. For a solution, use `heuristry check`.")
+    language = _LANGUAGES.get(code.suffix) if isinstance(code, Path) else None
     code = locate.start_text(spec, code) if isinstance(code, Path) else code
-    trial = Trial(code, split or "train", seed, seconds=seconds, detailed=True)
+    trial = Trial(code, split or "train", seed, seconds=seconds, detailed=True, language=language)
     results, rows = [], []
     async with WorkerPool() as pool:
         await pool.explain(spec := await pool.completed(spec))
         for size in [*sizes] if sizes else (None,):
             sized = spec if size is None else spec.sized(size)
             about = await pool.describe(sized)
-            results.append(await pool.score(sized, trial))
+            results.append(await pool.evaluate_or_refuse(sized, trial))
             if results[-1].status != "ok":
                 break
             baseline = await _baseline(pool, sized, trial, about, results[-1])
@@ -81,7 +83,7 @@ async def _baseline(
     """The baseline's scores, where there is no reference to compare with."""
     if result.gap_percent is None and about.baseline:
         with contextlib.suppress(CallFailure):
-            plain = replace(trial, code=about.baseline, seconds=None, detailed=False)
+            plain = replace(trial, code=about.baseline, seconds=None, detailed=False, language=None)
             return (await pool.evaluate(task, plain)).per_instance
     return ()
 

@@ -14,6 +14,13 @@ async def serve(port: int, runs: int, drain: float, dask: str | None, **ceiling:
     """Until SIGINT or SIGTERM, logging JSON. `ceiling` is each endpoint's concurrency and rate."""
     process.log_as_json()
     dask = None if dask == "off" else dask
-    terms = TeamSettings(True, "queued", _STOPPED, drain, Ceiling(**ceiling), dask)
+    settings = TeamSettings(
+        shared=True,
+        ending="queued",
+        reason=_STOPPED,
+        grace=drain,
+        ceiling=Ceiling(**ceiling),
+        dask=dask,
+    )
     with Store() as store:
-        await process.serve(store, port, runs, terms)
+        await process.serve(store, port, runs, settings)

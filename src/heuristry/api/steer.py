@@ -12,9 +12,9 @@ from heuristry.events.lease import has_writer
 from heuristry.events.log import Log
 from heuristry.events.writer import Writer
 from heuristry.methods.engine import limits
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.runs import records, settings
-from heuristry.runs.stopping import set_aside
+from heuristry.runs.stopping import stop_idle
 
 LONGEST_HINT = 4000
 _LIMITS = "budget", "max_cost", "max_time", "patience"
@@ -37,7 +37,7 @@ def pause(name: str) -> records.Snapshot:
         with contextlib.suppress(FencedError), contextlib.closing(Writer(log)) as writer:
             record = Record.of(log.commits())
             if not record.stopped or record.stopped.state in ("queued", "interrupted"):
-                set_aside(writer, record, "paused", "It was paused.")
+                stop_idle(writer, record, "paused", "It was paused.")
             queue.drop(log)
             inbox.discard(log, request)
         return records.load(log)
@@ -76,7 +76,7 @@ def enqueue(log: Log, options: Options) -> bool:
             return False
         changes = settings.amendment(record.state, settings.amended(record.state, options))
         queue.add(log)
-        set_aside(writer, record, "queued", "It awaits a service.", *changes)
+        stop_idle(writer, record, "queued", "It awaits a service.", *changes)
     return True
 
 

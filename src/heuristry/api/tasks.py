@@ -4,6 +4,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Any
 
+from heuristry.core.files import write_files
 from heuristry.errors import InputError
 from heuristry.tasks.builtin.catalogue import built_in, outline
 from heuristry.tasks.spec import BUILT_IN, PROBLEMS, SETTINGS_FILE
@@ -20,10 +21,5 @@ def new(folder: Path, solver: bool = False) -> list[Path]:
     paths = [folder / "task.py", folder / SETTINGS_FILE]
     if taken := [path for path in paths if path.exists()]:
         raise InputError(f"{taken[0]} exists. Name another folder.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for path in paths:
-            path.write_bytes(starter.joinpath(path.name).read_bytes())
-    except OSError as error:
-        raise InputError(f"Cannot make {folder}: {error.strerror}.") from error
+    write_files(folder, {path.name: starter.joinpath(path.name).read_bytes() for path in paths})
     return paths

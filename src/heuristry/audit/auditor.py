@@ -10,7 +10,7 @@ from heuristry.errors import DamagedLogError, InputError
 from heuristry.evaluation.pool import WorkerPool
 from heuristry.events.log import Log, Source
 from heuristry.events.types import Commit
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.runs import stored_task
 
 

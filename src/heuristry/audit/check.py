@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from heuristry.events import types
+
 
 @dataclass
 class Check:
@@ -17,3 +19,6 @@ class Check:
     @property
     def verdict(self) -> str:
         return "failed" if self.findings else "not checked" if self.unchecked else "ok"
+
+
+Score = types.BaselineScored | types.CandidateEvaluated | types.UnseenScore

@@ -4,7 +4,7 @@ import itertools
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from typing import TypeVar
 
@@ -19,11 +19,13 @@ from heuristry.events.log import Source
 from heuristry.methods.catalogue import method_of, next_step
 from heuristry.methods.engine.completion import Result
 from heuristry.methods.engine.method import REVISION
-from heuristry.methods.engine.questions import Answered, Program
+from heuristry.methods.engine.questions import Answered
 from heuristry.methods.engine.step import Step
+from heuristry.methods.parsing.extraction import Program
 from heuristry.methods.parsing.replies import UnusableError
 from heuristry.methods.rounds.calling import MethodError
-from heuristry.projections.state import Record, State
+from heuristry.projections.record import Record
+from heuristry.projections.state import State
 from heuristry.runs import own_methods
 
 EventT = TypeVar("EventT")
@@ -142,17 +144,7 @@ def _result(source: Source, state: State, done: types.WorkSettled, commit: types
     result = replace(result, observations=getattr(scored, "output", ""))
     if proof := scored.solutions:
         result = replace(result, solutions=json.loads(source.blob(proof)))
-    shared = (
-        "per_instance",
-        "gap_percent",
-        "feedback",
-        "gaps",
-        "times",
-        "cut_short",
-        "traces",
-        "dropped",
-        "measures",
-    )
+    shared = {each.name for each in fields(EvaluationResult)} - {"solutions", "seconds"}
     return replace(result, **{key: value for key, value in vars(scored).items() if key in shared})
 
 
@@ -164,9 +156,9 @@ def _answered(
     reply = Reply(source.blob(done.reply).decode(), done.cut_off, *usage, done.seconds)
     sent, role = state.work.requests[done.key].sent, MODEL_ROLES[done.role]
     question = method_of(state).jobs[sent.job].question(state, sent.context)
-    if state.revision == REVISION:
+    if state.revision > 1:
         return role.answer(question, reply)
-    # An earlier parser read this reply. What it made of it stands, if it came from the reply.
+    # The first parser read this reply. What it made of it stands, if it came from the reply.
     if done.outcome == "unusable":
         return Answered(reply, UnusableError(done.reason))
     proposed = _first(commit, types.CandidateProposed)

@@ -15,7 +15,7 @@ def gather(run: str) -> dict[str, Any]:
 
 
 async def _ask(run: str) -> Any:
-    worker = Child("heuristry.audit.worker")
+    worker = Child("heuristry.audit.evidence_worker")
     try:
         return await worker.ask(run)
     except ChildDiedError as death:

@@ -5,14 +5,14 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import replace
 
-from heuristry.audit.check import Check
-from heuristry.audit.rerun import Score
+from heuristry.audit.check import Check, Score
 from heuristry.events import types
 from heuristry.methods import racing
 from heuristry.methods.catalogue import method_of
 from heuristry.methods.engine import limits, metering
 from heuristry.methods.engine.method import REVISION
-from heuristry.projections.state import Record, State
+from heuristry.projections.record import Record
+from heuristry.projections.state import State
 from heuristry.projections.work import writes_candidate
 
 
@@ -109,11 +109,8 @@ def _trials(state: State, event: types.TrialsScored) -> str | None:
     if not state.work.is_done(event.key):
         return f"the trials of {event.key} answer no request"
     context = state.work.requests[event.key].sent.context
-    if (
-        not len(event.points)
-        == len(event.objectives)
-        == (context.get("count") or len(context["points"]))
-    ):
+    requested = context.get("count") or len(context["points"])
+    if not len(event.points) == len(event.objectives) == requested:
         return f"{event.key} has another number of trials than was requested"
     return None
 
@@ -131,19 +128,12 @@ def _evaluation(state: State, event: types.CandidateEvaluated) -> str | None:
         return f"the status and the objective of #{number} disagree"
     if event.copy_of is not None:
         original, own = state.graph.pick([event.copy_of, number])
-        if (original.fingerprint, original.status, original.objective) != (
-            own.fingerprint,
-            event.status,
-            objective,
-        ):
+        copied = own.fingerprint, event.status, objective
+        if copied != (original.fingerprint, original.status, original.objective):
             return f"#{number} is no true copy of #{original.id}"
     is_bare = 1 < state.revision <= REVISION and state.task.function and not event.solutions
-    if (
-        is_bare
-        and event.copy_of is None
-        and objective is not None
-        and (state.task.is_solver or state.leader.is_beaten_by(number, objective))
-    ):
+    is_kept = state.task.is_solver or state.leader.is_beaten_by(number, objective)
+    if is_bare and is_kept and event.copy_of is None and objective is not None:
         return f"#{number} is a new best, but its solutions were not stored"
     return None
 

@@ -14,20 +14,19 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from heuristry.actors.verifier import sweep
-from heuristry.audit.check import Check
-from heuristry.core.description import gap
+from heuristry.audit.check import Check, Score
+from heuristry.core.gaps import gap
 from heuristry.core.machine import workers
 from heuristry.core.messages import Batch, CallFailure, Trial
 from heuristry.evaluation.pool import WorkerPool
 from heuristry.events import types
 from heuristry.events.log import Source
+from heuristry.methods.scoring import split_of
 from heuristry.projections.state import State
 from heuristry.tasks.spec import TaskSpec
 
-Score = types.BaselineScored | types.CandidateEvaluated | types.UnseenScore
 Figures = Sequence[float | None]  # A mean, and then each instance's objective if that is known.
 
-_SPLITS: dict[type, str] = {types.HeldOutScored: "test", types.ValidationScored: "val"}
 _CLOCK_OR_ENTROPY = re.compile(
     r"\b(import .*\b|from )(time|datetime|timeit|secrets|uuid|threading|concurrent)\b"
     r"|\b(urandom|SystemRandom|getpid)\b"
@@ -44,7 +43,7 @@ async def examine(
     async def work_through() -> None:
         for number, event in claims:
             try:
-                if problem := await rerun.untruth(number, event):
+                if problem := await rerun.discrepancy(number, event):
                     rerun.check.findings.append((number, problem))
             except CallFailure as failure:
                 why = f"The score in commit {number} was not checked. {failure.reason}"
@@ -64,7 +63,7 @@ class _Rerun:
     pool: WorkerPool
     check: Check = field(default_factory=Check)
 
-    async def untruth(self, commit: int, event: types.Event) -> str | None:
+    async def discrepancy(self, commit: int, event: types.Event) -> str | None:
         if isinstance(event, types.SolutionFound | types.ProbeObserved) and event.solution:
             text = self.source.blob(event.solution).decode(errors="replace")
             _, found = await self.pool.check(self.task, "the stored solution", text)
@@ -81,10 +80,8 @@ class _Rerun:
         return await self._of_score(commit, event)
 
     async def _of_trials(self, commit: int, event: types.TrialsScored) -> str | None:
-        asked, code = (
-            self.state.work.requests[event.key].sent.context,
-            self.state.code_of(event.candidate),
-        )
+        asked = self.state.work.requests[event.key].sent.context
+        code = self.state.code_of(event.candidate)
 
         async def again() -> Figures:
             swept = await sweep(
@@ -98,20 +95,19 @@ class _Rerun:
         return problem and await self._unless_erratic(commit, problem, code, first, again)
 
     async def _of_score(self, commit: int, event: Score) -> str | None:
-        number, split = getattr(event, "candidate", None), _SPLITS.get(type(event), "train")
-        who, claimed = (
-            "the baseline" if number is None else f"#{number}",
-            (event.objective, *event.per_instance),
-        )
-        trial = Trial(
-            self.state.code_of(number),
-            split,
-            self.state.solver_seed,
-            self.state.task.instances[split].count,
-        )
-        if self.state.task.is_solver:
-            return await self._of_solver(who, trial, event)
+        state, number = self.state, getattr(event, "candidate", None)
+        who, split = "the baseline" if number is None else f"#{number}", split_of(event)
+        count = state.task.instances[split].count
+        trial = Trial(state.code_of(number), split, state.solver_seed, count)
         stored = json.loads(self.source.blob(event.solutions)) if event.solutions else None
+        if state.task.is_solver:
+            return await self._of_solver(who, trial, event, stored or [])
+        return await self._of_heuristic(commit, who, trial, event, stored)
+
+    async def _of_heuristic(
+        self, commit: int, who: str, trial: Trial, event: Score, stored: list[Any] | None
+    ) -> str | None:
+        claimed = event.objective, *event.per_instance
         refuted = stored is not None and _disagreement(
             who, claimed, await self._checked(trial, stored)
         )
@@ -140,11 +136,12 @@ class _Rerun:
 
         return problem and await self._unless_erratic(commit, problem, trial.code, figures, again)
 
-    async def _of_solver(self, who: str, trial: Trial, event: Score) -> str | None:
+    async def _of_solver(
+        self, who: str, trial: Trial, event: Score, stored: list[Any]
+    ) -> str | None:
         """A search against the clock is not expected to repeat itself, so its solutions are all."""
         if event.objective is None:
             return None
-        stored = json.loads(self.source.blob(event.solutions)) if event.solutions else []
         mean, *each = await self._checked(replace(trial, count=len(event.per_instance)), stored)
         mean = event.objective if mean is not None and vars(event).get("dropped") else mean
         problem = _disagreement(who, (event.objective, *event.per_instance), (mean, *each))

@@ -24,7 +24,7 @@ def audit(
     as_json: common.Json = False,
 ) -> None:
     """Check a run's integrity, invariants and conformance, and if asked, its scores."""
-    run = Path(name) if Path(name).is_file() or "/" in name else name
+    run = api.sources.run_or_file(name)
     found = asyncio.run(api.audit.audit(run, rerun, head, trust_task, method))
     common.present(found, as_json, terminal.views.audit)
     raise typer.Exit(bool(found["findings"]))

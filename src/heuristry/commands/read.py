@@ -121,7 +121,7 @@ def best(
     if state.best.beats(state.best.baseline, state.best.objective):
         common.remark("On the training set, the baseline is better than this.")
     if output:
-        written = api.use.write_best(name, output, force)
+        written = api.package.write_best(name, output, force)
         common.remark(f"Wrote {len(written)} file(s) of candidate {found.id} to {output}.")
     if as_json:
         common.print_json(report.documents.candidate(state, found))

@@ -64,7 +64,7 @@ def solve(
     common.log_plainly()
     stated = {k: it for k, it in api.gather(None, config).items() if k.startswith("task.")}
     given = source, instances, seconds, seed, output, trust_task, stated | api.gather(assignments)
-    found = until_signalled(api.use.solve(*given))
+    found = until_signalled(api.solve.solve(*given))
     common.present(found, as_json, terminal.views.solved)
     raise typer.Exit(any(each["status"] != "ok" for each in found["results"]))
 
@@ -77,7 +77,7 @@ def package(
     as_json: common.Json = False,
 ) -> None:
     """Write a run's best program as a folder that builds and runs without Heuristry."""
-    files = asyncio.run(api.use.package(name, folder, trust_task))
+    files = asyncio.run(api.package.package(name, folder, trust_task))
     common.confirm(f"Wrote {folder}. Its README.md says how to use it.", {"files": files}, as_json)
 
 

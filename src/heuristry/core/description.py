@@ -41,9 +41,7 @@ class TaskDescription:
     language: str = "python"
     function: str | None  # None if the model writes a whole program.
     functions: tuple[str, ...] = ()  # All of them, if several are designed together.
-    editable: dict[str, str] = field(
-        default_factory=dict
-    )  # A folder's files, with their languages.
+    editable: dict[str, str] = field(default_factory=dict)  # Each file, with its language.
     arity: int = 0
     signature: str
     baseline: str
@@ -110,20 +108,6 @@ class TaskDescription:
         """Whether it brings code of its own, or asks for the user's folders or variables."""
         asks = self.settings.get("read") or self.settings.get("env")
         return self.kind not in ("builtin", "mip") or bool(asks)
-
-
-def gap(objective: float, reference: float | None, maximise: bool) -> float | None:
-    """In percent, and positive when the objective is the worse."""
-    if not reference:
-        return None
-    return 100 * (reference - objective if maximise else objective - reference) / abs(reference)
-
-
-def dual_gap(objective: float | None, bound: float | None) -> float | None:
-    """In percent of the objective, as MIP solvers give it."""
-    if objective is None or bound is None or (bound and not objective):
-        return None
-    return 100 * abs(objective - bound) / (abs(objective) or 1)
 
 
 def solver_language(code: str, default: str | None) -> str:

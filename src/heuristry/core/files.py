@@ -1,4 +1,4 @@
-"""Reading the user's files, within a limit of size."""
+"""Reading the user's files within a limit of size, and writing files for the user."""
 
 import os
 import tomllib
@@ -23,10 +23,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int = LONGEST_TEXT_FILE) -> str:
-    return decoded(str(path), read_bytes(path, limit))
+    return utf8_text(str(path), read_bytes(path, limit))
 
 
-def decoded(name: str, content: bytes) -> str:
+def utf8_text(name: str, content: bytes) -> str:
     try:
         return content.decode("utf-8-sig").replace("\r\n", "\n")
     except UnicodeDecodeError as error:
@@ -42,3 +42,14 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def holds(path: Path, content: bytes) -> bool:
     return path.is_file() and path.stat().st_size == len(content) and path.read_bytes() == content
+
+
+def write_files(folder: Path, files: dict[str, bytes]) -> list[str]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
+    return [str(folder / name) for name in files]

@@ -7,9 +7,8 @@ from heuristry.core.races import Rival
 
 Status = Literal["ok", "error", "invalid", "timeout"]
 Cause = Literal["overflow", "interrupted", "outage", "fatal"]
-Trace = tuple[
-    tuple[float, float | None], ...
-]  # When solutions came, and their objectives if known.
+# When solutions came, and their objectives if known.
+Trace = tuple[tuple[float, float | None], ...]
 Point = tuple[float, ...]  # A value for each of a program's parameters.
 LONGEST_REPLY = 4 << 20  # In bytes, with any thinking.
 TOO_LONG = f"The reply was larger than the limit of {LONGEST_REPLY >> 20} MB."
@@ -61,6 +60,7 @@ class Trial:
     detailed: bool = False
     rival: Rival | None = None
     build: Build | None = None
+    language: str | None = None  # Of a whole solver. By default, its text shows which.
 
 
 @dataclass(frozen=True, slots=True)

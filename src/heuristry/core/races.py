@@ -41,7 +41,8 @@ def is_clear(found: Sequence[float]) -> bool:
     """Whether these deficits show a loss, by a one-sided paired t-test at about 95%."""
     if len(found) < 2:
         return found[0] > 0
-    return statistics.mean(found) > (1.645 + 2.55 / (len(found) - 1)) * standard_error(found)
+    quantile = 1.645 + 2.55 / (len(found) - 1)  # Close to that of Student's t.
+    return statistics.mean(found) > quantile * standard_error(found)
 
 
 def standard_error(found: Sequence[float]) -> float:

@@ -10,6 +10,13 @@ OPENAI_URL = "https://api.openai.com/v1"
 Route = Literal["http", "local", "command", "folder"]  # How a model is reached.
 
 
+def route_of(name: str) -> Route:
+    kind, colon, _ = name.partition(":")
+    if kind == "local" or (colon and kind in ("command", "folder")):
+        return cast(Route, kind)
+    return "http"
+
+
 class Section(BaseModel):
     """A group of settings."""
 
@@ -37,10 +44,7 @@ class ModelSettings(Section, coerce_numbers_to_str=True):
 
     @property
     def route(self) -> Route:
-        kind, colon, _ = self.name.partition(":")
-        if kind == "local" or (colon and kind in ("command", "folder")):
-            return cast(Route, kind)
-        return "http"
+        return route_of(self.name)
 
     @property
     def argument(self) -> str:

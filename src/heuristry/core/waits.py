@@ -71,13 +71,13 @@ def served(kind: Kind) -> Iterator[None]:
 
 
 def outage(model: str, reason: str) -> None:
-    """It lasts until the model has `answered`."""
+    """Note that a call failed. The outage lasts until the model has `answered`."""
     waits = _own().open
     waits[model] = waits.get(model, Wait("outage", "", time.time()))._replace(detail=reason)
 
 
 def retry(model: str, seconds: float) -> None:
-    """Of several calls that will be made again, the next is the one to tell of."""
+    """Note when a failed call is made again. Of several, the soonest is kept."""
     waits, now = _own().open, time.time()
     if model in waits and not now < (waits[model].retry or 0) < now + seconds:
         waits[model] = waits[model]._replace(retry=now + seconds)

@@ -12,7 +12,7 @@ from heuristry.core.messages import CallFailure, Solution
 from heuristry.core.processes import Notify
 from heuristry.errors import InputError
 from heuristry.evaluation.pool import WorkerPool
-from heuristry.evaluation.shards import WorkerRequest
+from heuristry.evaluation.requests import WorkerRequest
 from heuristry.tasks.spec import TaskSpec
 
 _TOPIC = "heuristry-solutions"
@@ -95,7 +95,7 @@ class _Sealed:
 
 
 @functools.cache
-def _station() -> tuple[WorkerPool, dict[str, TaskSpec]]:
+def _worker_pool() -> tuple[WorkerPool, dict[str, TaskSpec]]:
     return WorkerPool(distributed.get_worker().state.nthreads), {}
 
 
@@ -109,7 +109,7 @@ async def _on_worker(sealed: _Sealed, ticket: str, release: str) -> tuple[str, o
             CallFailure("fatal", f"A Dask worker has heuristry {__version__}."),
             None,
         )
-    pool, specs = _station()
+    pool, specs = _worker_pool()
     task = specs.pop(request.key, request.spec)
     if task is None:
         return worker.address, NotImplemented, None

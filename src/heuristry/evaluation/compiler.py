@@ -1,10 +1,8 @@
 """Building a C++ solver, with the compiler confined and under limits of its own."""
 
 import contextlib
-import functools
 import hashlib
 import os
-import platform
 import re
 import shutil
 from collections.abc import Callable
@@ -14,6 +12,7 @@ import platformdirs
 
 from heuristry.core.messages import Build
 from heuristry.errors import InputError
+from heuristry.evaluation.processor import processor
 from heuristry.sandbox import folders, toolchains
 from heuristry.sandbox.host import CandidateError, Sandbox
 from heuristry.sandbox.wire import Limits
@@ -23,7 +22,6 @@ ADVICE = (
     "There is no C++ compiler. Install one (apt install g++, or dnf install gcc-c++), or name it "
     "in CXX. Or have the solver written in Python, with --set task.language=python."
 )
-_VECTORS = "avx2", "avx512f", "avx512bw", "avx512vl", "asimd", "sve"
 _LONGEST_ERRORS = 1500
 _DRIVER = """
 import pathlib, subprocess
@@ -48,37 +46,6 @@ def limits(confined: bool) -> Limits:
     return Limits(
         confined, file_mb=64, processes=True, readable=toolchains.installation(Path(compiler))
     )
-
-
-@functools.cache
-def processor() -> str:
-    """A binary is built for the processor at hand, and serves only where this is the same."""
-    facts = Path("/proc/cpuinfo")
-    features = re.findall(
-        r"(?m)^(?:flags|Features)\b.*", facts.read_text() if facts.exists() else ""
-    )
-    return " ".join([platform.platform(), *features[:1]])
-
-
-def hardware() -> str:
-    """What the author of a fast program would ask about this processor."""
-    words = processor().split()
-    facts = [platform.machine(), *(name for name in _VECTORS if name in words)]
-    for cache in sorted(Path("/sys/devices/system/cpu/cpu0/cache").glob("index*/size")):
-        level, kind = ((cache.parent / name).read_text().strip() for name in ("level", "type"))
-        facts += [f"{cache.read_text().strip()} of L{level} cache"] * (kind != "Instruction")
-    return ", ".join(facts)
-
-
-def older(code: str) -> dict[str, str]:
-    """The flags that reach a program's branches for lesser processors, by what those lack."""
-    lacking = {"AVX": "-mno-avx", "AVX-512": "-mno-avx512f"}
-    has = processor().split()
-    return {
-        name: flag
-        for name, flag in lacking.items()
-        if flag.removeprefix("-mno-") in has and "intrin.h" in code
-    }
 
 
 def build(sandbox: Sandbox, code: str, seconds: float, *flags: str) -> Build:

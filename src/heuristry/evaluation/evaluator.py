@@ -16,12 +16,12 @@ from heuristry.core.solutions import restored
 from heuristry.errors import HeuristryError, InputError, InvalidAnswerError
 from heuristry.evaluation.shards import measured
 from heuristry.sandbox import folders
+from heuristry.tasks.definition import Definition
 from heuristry.tasks.files.folders import each_read
 from heuristry.tasks.instances import draw, name_of, parted
 from heuristry.tasks.layout import read_json
 from heuristry.tasks.pictures import as_svg
 from heuristry.tasks.spec import GIVEN, NO_VALIDATION, SPLITS, TEST_INSTANCES, TaskSpec
-from heuristry.tasks.task import Definition
 
 if TYPE_CHECKING:
     from heuristry.evaluation.task_file import OwnFile
@@ -67,7 +67,7 @@ class Evaluator(Generic[DefinitionT]):
         found = (self._reference(split, number) for number in range(count))
         return [each[0] if each else None for each in found]
 
-    def draw(self, split: str, number: int, solutions: Sequence[Any]) -> list[dict[str, Any]]:
+    def pictures(self, split: str, number: int, solutions: Sequence[Any]) -> list[dict[str, Any]]:
         """Of each stored solution of one instance: its objective and, as SVG, its picture."""
         if type(self._task).picture is Definition.picture:
             return []
@@ -112,7 +112,7 @@ class Evaluator(Generic[DefinitionT]):
         """The instances that a run uses, by split."""
         sets = {
             split: self._instances(split)[:TEST_INSTANCES]
-            for split in SPLITS[2 - self._validates :]
+            for split in (("val", "test") if self._validates else ("test",))
         }
         if not sets.get("val"):
             sets.pop("val", None)

@@ -14,7 +14,7 @@ from typing import Any
 
 from heuristry.core.messages import Trial
 from heuristry.errors import InputError
-from heuristry.evaluation.shards import LONGEST_FEEDBACK, Scores, Terms, measured
+from heuristry.evaluation.shards import LONGEST_FEEDBACK, Conditions, Scores, measured
 from heuristry.sandbox import folders, toolchains
 from heuristry.sandbox.clock import Seconds
 from heuristry.sandbox.host import CandidateError, Guest, Sandboxes
@@ -36,7 +36,8 @@ class OpenEvolveEvaluator:
         tools, modules = toolchains.found(), Path(spec.origin or "/", "node_modules")
         self._links = tools.links | ({modules.name: modules} if modules.is_dir() else {})
         self.limits = limits(
-            *(self._settings, spec.confined),
+            self._settings,
+            spec.confined,
             file_mb=256,
             scratch_mb=1024,
             processes=True,
@@ -49,11 +50,13 @@ class OpenEvolveEvaluator:
         if trial.split != "train":
             raise InputError("A problem in OpenEvolve's form has no split but train.")
         self._lay_out(sandbox.scratch, trial.code)
-        terms = Terms(1, trial.seconds or self._settings.timeout, False, True, False)
+        conditions = Conditions(
+            1, trial.seconds or self._settings.timeout, anytime=False, maximise=True
+        )
         driver = resources.files(__package__).joinpath("openevolve_driver.py").read_text("utf-8")
         seconds = Seconds()
         try:
-            with sandbox.guest(driver, terms.limit, imports=trial.code) as evaluator:
+            with sandbox.guest(driver, conditions.limit, imports=trial.code) as evaluator:
                 try:
                     evaluator.load(["evaluate"], trial.seed % 2**32)
                     metrics, artifacts, stages = self._evaluated(evaluator)
@@ -62,9 +65,9 @@ class OpenEvolveEvaluator:
                     seconds = evaluator.clock.read()
             objective = self._objective(metrics, artifacts)
         except CandidateError as failure:
-            return Scores(terms, seconds, failure.status, sandbox.scrubbed(str(failure)))
-        terms = replace(terms, limit=terms.limit * stages)
-        scores = Scores(terms, seconds, "ok", None, [objective], [round(seconds.cpu, 4)])
+            return Scores(conditions, seconds, failure.status, sandbox.scrubbed(str(failure)))
+        conditions = replace(conditions, limit=conditions.limit * stages)
+        scores = Scores(conditions, seconds, "ok", None, [objective], [round(seconds.cpu, 4)])
         scores.feedback.append(sandbox.scrubbed(_line(metrics, artifacts))[:LONGEST_FEEDBACK])
         measures = {sandbox.scrubbed(k): v for k, v in metrics.items() if k != "combined_score"}
         scores.measures.append(measured(measures))

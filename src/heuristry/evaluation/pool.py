@@ -24,7 +24,8 @@ from heuristry.core.messages import (
 from heuristry.core.processes import Notify
 from heuristry.core.races import CHECKPOINTS
 from heuristry.errors import InputError
-from heuristry.evaluation.shards import Action, Scores, WorkerRequest, combined, spent
+from heuristry.evaluation.requests import Action, WorkerRequest
+from heuristry.evaluation.shards import Scores, combined, spent
 from heuristry.tasks.spec import TaskSpec
 
 _WORKER = "heuristry.evaluation.worker"
@@ -50,8 +51,8 @@ class WorkerPool:
         """A task file's spec, with all the files that it turns out to read."""
         if task.kind != "file":
             return task
-        # A worker may remember the file as it was, so this spec is like no other.
-        unique = replace(task, name=f"{task.name} ({secrets.token_hex(4)})")
+        # A worker may remember the file as it was.
+        unique = replace(task, nonce=secrets.token_hex(4))
         return replace(task, files=await self._consult(unique, "discover"))
 
     async def describe(self, task: TaskSpec) -> TaskDescription:
@@ -82,11 +83,11 @@ class WorkerPool:
     async def references(self, task: TaskSpec, split: str, count: int) -> list[float | None]:
         return cast(list[float | None], await self._consult(task, "references", split, count))
 
-    async def draw(
+    async def pictures(
         self, task: TaskSpec, split: str, number: int, solutions: Sequence[Any]
     ) -> list[dict[str, Any]]:
         """Pictures of stored solutions of one instance, if the task draws any."""
-        found = await self._consult(task, "draw", split, number, solutions)
+        found = await self._consult(task, "pictures", split, number, solutions)
         return cast(list[dict[str, Any]], found)
 
     async def experiment(
@@ -113,7 +114,7 @@ class WorkerPool:
 
         # Most bad programs fail at once, so the first shard goes alone and wastes one core.
         await work_through(iter([0]), None)
-        size, count = len(done[0].objectives), done[0].terms.count
+        size, count = len(done[0].objectives), done[0].conditions.count
         stages = [size, *(end for end in CHECKPOINTS if trial.rival and end < count), count]
         for start, end in itertools.pairwise(stages if 0 < size < count else ()):
             rest = iter(range(start, end, size))
@@ -142,7 +143,7 @@ class WorkerPool:
         if len(self._builds) > _BUILDS_KEPT:
             del self._builds[next(iter(self._builds))]
 
-    async def score(self, task: TaskSpec, trial: Trial) -> EvaluationResult:
+    async def evaluate_or_refuse(self, task: TaskSpec, trial: Trial) -> EvaluationResult:
         """As `evaluate`, outside a search, where nobody would try again after a failure."""
         try:
             return await self.evaluate(task, trial)

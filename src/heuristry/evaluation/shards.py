@@ -1,65 +1,37 @@
-"""What a worker is asked, and how its scores of slices of the instances are put together."""
+"""Scores of slices of the instances, and how they are put together."""
 
 import math
 import statistics
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import Any, Literal, Self
+from typing import Any
 
-from heuristry.core.description import gap
+from heuristry.core.gaps import gap
 from heuristry.core.messages import Build, EvaluationResult, Status, Trace
 from heuristry.sandbox.clock import Seconds, wall_limit
-from heuristry.tasks.spec import TaskSpec
 
 _FEEDBACK_LINES, _MEASURES = 3, 20
 LONGEST_FEEDBACK = 600
 _OUTPUTS, _OUTPUT_EACH = 16, 400
-Action = Literal[
-    "describe",
-    "score",
-    "rescore",
-    "draw",
-    "sample",
-    "prepare",
-    "references",
-    "experiment",
-    "check",
-    "discover",
-    "remarks",
-]
 
 
 @dataclass(frozen=True)
-class WorkerRequest:
-    """It carries the spec only if the worker may not have it."""
-
-    key: str
-    spec: TaskSpec | None
-    action: Action
-    arguments: tuple[Any, ...]
-
-    @classmethod
-    def of(cls, task: TaskSpec, action: Action, *arguments: object) -> Self:
-        return cls(task.key, task, action, arguments)
-
-
-@dataclass(frozen=True)
-class Terms:
+class Conditions:
     """What holds for the whole evaluation, of `count` instances. `limit` is on CPU time."""
 
     count: int
     limit: float
     anytime: bool
     maximise: bool
-    pooled_gap: bool
+    pooled_gap: bool = False
 
 
 @dataclass
 class Scores:
     """One shard's result. The error of a time-out is the name of the clock that ran out."""
 
-    terms: Terms
+    conditions: Conditions
     seconds: Seconds
     status: Status
     error: str | None
@@ -88,15 +60,15 @@ def spent(shards: Collection[Scores]) -> Seconds:
 
 
 def combined(shards: list[Scores]) -> EvaluationResult:
-    terms, seconds = shards[0].terms, spent(shards).cpu
+    conditions, seconds = shards[0].conditions, spent(shards).cpu
     failure = next((scores for scores in shards if scores.status != "ok"), None)
     output = failure.output or "" if failure else _outputs(shards)
     if failure and not (failure.status == "timeout" and failure.error in ("cpu", "wall")):
         return EvaluationResult(
             failure.status, seconds=seconds, error=failure.error, observations=output
         )
-    if failure or (seconds > terms.limit and not terms.anytime):
-        error = _overrun(terms, is_idle=failure is not None and failure.error == "wall")
+    if failure or (seconds > conditions.limit and not conditions.anytime):
+        error = _overrun(conditions, is_idle=failure is not None and failure.error == "wall")
         return EvaluationResult("timeout", seconds=seconds, error=error)
 
     def joined(name: str) -> tuple[Any, ...]:
@@ -104,18 +76,25 @@ def combined(shards: list[Scores]) -> EvaluationResult:
 
     objectives, cut_short = joined("objectives"), any(scores.cut_short for scores in shards)
     references = [reference or (None, None) for reference in joined("references")]
-    gaps = [gap(o, r, terms.maximise) for o, (r, _) in zip(objectives, references, strict=True)]
+    gaps = [
+        gap(o, r, conditions.maximise) for o, (r, _) in zip(objectives, references, strict=True)
+    ]
     rows = [
         row | {"objective": o, "reference": r, "reference_name": name, "gap_percent": g}
         for row, o, (r, name), g in zip(joined("rows"), objectives, references, gaps, strict=False)
     ]
     mean, known = statistics.mean(objectives), [g for g in gaps if g is not None]
     mean_gap = statistics.mean(known) if len(known) == len(objectives) else None
-    if mean_gap is not None and terms.pooled_gap:
-        mean_gap = gap(mean, statistics.mean(r or 0.0 for r, _ in references), terms.maximise)
+    if mean_gap is not None and conditions.pooled_gap:
+        mean_gap = gap(mean, statistics.mean(r or 0.0 for r, _ in references), conditions.maximise)
     lines = list(dict.fromkeys(joined("feedback")))[:_FEEDBACK_LINES]
     return EvaluationResult(
-        *("ok", mean, objectives, mean_gap, seconds, None, cut_short),
+        "ok",
+        mean,
+        per_instance=objectives,
+        gap_percent=mean_gap,
+        seconds=seconds,
+        cut_short=cut_short,
         solutions=joined("solutions"),
         rows=tuple(rows),
         feedback=" | ".join(lines)[:LONGEST_FEEDBACK].encode(errors="replace").decode() or None,
@@ -124,7 +103,7 @@ def combined(shards: list[Scores]) -> EvaluationResult:
         references=joined("references"),
         traces=joined("traces"),
         measures=_means(joined("measures")),
-        dropped=len(objectives) < terms.count,
+        dropped=len(objectives) < conditions.count,
         observations=output,
     )
 
@@ -141,8 +120,8 @@ def _outputs(shards: list[Scores]) -> str:
     return "\n".join(f"{number}: {end}" for number, end in enumerate(ends, 1) if end)
 
 
-def _overrun(terms: Terms, is_idle: bool) -> str:
-    limit = terms.limit / terms.count if terms.anytime else terms.limit
+def _overrun(conditions: Conditions, is_idle: bool) -> str:
+    limit = conditions.limit / conditions.count if conditions.anytime else conditions.limit
     if is_idle:
         return (
             f"It met the wall-clock limit, of about {wall_limit(limit):g} s, before using its "

@@ -17,13 +17,14 @@ from heuristry.errors import InputError, InvalidAnswerError
 from heuristry.evaluation import compiler
 from heuristry.evaluation.arrivals import Arrivals
 from heuristry.evaluation.evaluator import Evaluator, Outcome, seeded
-from heuristry.evaluation.shards import Scores, Terms
+from heuristry.evaluation.processor import fallback_flags, hardware, processor
+from heuristry.evaluation.shards import Conditions, Scores
 from heuristry.sandbox import folders
 from heuristry.sandbox.clock import Seconds
 from heuristry.sandbox.host import CandidateError, Sandbox, Sandboxes
 from heuristry.sandbox.wire import Limits
 from heuristry.tasks import layout
-from heuristry.tasks.builtin.generated import Generated
+from heuristry.tasks.builtin.problem import BuiltinProblem
 from heuristry.tasks.instances import describe, draw
 from heuristry.tasks.problem import Problem
 from heuristry.tasks.resources import limits
@@ -62,7 +63,10 @@ class SolverEvaluator(Evaluator[Problem]):
                 f"No solver can be given the instances of {self._spec.name}: {error}."
             ) from None
         return describe(
-            *(self._spec, task, sets, self._own_name),
+            self._spec,
+            task,
+            sets,
+            self._own_name,
             function="solve",
             arity=3,
             signature=example
@@ -76,7 +80,7 @@ class SolverEvaluator(Evaluator[Problem]):
             has_own_text=has_own_text,
             characters=tuple(map(_character, sets["train"])),
             extremes=tuple(map(_character, self._extremes)) if "val" in sets else (),
-            processor=compiler.hardware(),
+            processor=hardware(),
         )
 
     def sample(self) -> str:
@@ -93,20 +97,21 @@ class SolverEvaluator(Evaluator[Problem]):
 
     def score(self, sandboxes: Sandboxes, trial: Trial, number: int, *shard: object) -> Scores:
         task, instances = self._task, self._trial_instances(trial)
-        terms = Terms(len(instances), trial.seconds or task.seconds, True, task.maximise, False)
-        scores = Scores(terms, Seconds(), "ok", None, cut_short=True)
+        conditions = Conditions(
+            len(instances), trial.seconds or task.seconds, anytime=True, maximise=task.maximise
+        )
+        scores = Scores(conditions, Seconds(), "ok", None, cut_short=True)
         try:
             build = trial.build
-            if solver_language(trial.code, task.language) == "cpp" and not (
-                build and build.processor == compiler.processor()
-            ):
+            language = trial.language or solver_language(trial.code, task.language)
+            if language == "cpp" and not (build and build.processor == processor()):
                 scores.build = build = self._built(sandboxes, trial.code)
             binary, seed = build.binary if build else None, seeded(trial, number) >> 1
             is_first = (trial.split, number) == ("val", 0)
             if is_first and self._extremes and trial.code != task.baseline_source():
-                self._stress(sandboxes, trial.code, binary, seed, terms)
+                self._stress(sandboxes, trial.code, binary, seed, conditions)
         except CandidateError as failure:
-            return Scores(terms, Seconds(), failure.status, str(failure), build=scores.build)
+            return Scores(conditions, Seconds(), failure.status, str(failure), build=scores.build)
         sandbox, name = self._sandbox(sandboxes, binary), self._name(trial.split, number)
         try:
             arrivals = self._run(sandbox, trial.code, binary, instances[number], seed, scores)
@@ -127,6 +132,8 @@ class SolverEvaluator(Evaluator[Problem]):
         return scores
 
     def _built(self, sandboxes: Sandboxes, code: str, *flags: str) -> Build:
+        if self._task.language == "python" and not compiler.find():
+            raise CandidateError("error", "It is in C++, and this machine has no compiler.")
         sandbox = sandboxes(compiler.limits(self._spec.confined))
         return compiler.build(sandbox, code, self._task.timeout, *flags)
 
@@ -135,11 +142,16 @@ class SolverEvaluator(Evaluator[Problem]):
         return sandboxes(native if binary else self.limits)
 
     def _stress(
-        self, sandboxes: Sandboxes, code: str, binary: bytes | None, seed: int, terms: Terms
+        self,
+        sandboxes: Sandboxes,
+        code: str,
+        binary: bytes | None,
+        seed: int,
+        conditions: Conditions,
     ) -> None:
         """Demand a valid solution on each extreme, and from the branches for other processors."""
         cases = [(f"an extreme instance ({_character(it)})", it, binary) for it in self._extremes]
-        for lacking, flag in compiler.older(code).items():
+        for lacking, flag in fallback_flags(code).items():
             name = f"a processor without {lacking}"
             try:
                 cases += [
@@ -149,7 +161,9 @@ class SolverEvaluator(Evaluator[Problem]):
                 raise CandidateError("error", f"On {name}: {failure}") from None
         for name, instance, program in cases:
             sandbox = self._sandbox(sandboxes, program)
-            short = Scores(replace(terms, limit=terms.limit * EXTREME_SHARE), Seconds(), "ok", None)
+            short = Scores(
+                replace(conditions, limit=conditions.limit * EXTREME_SHARE), Seconds(), "ok", None
+            )
             try:
                 self._judge(
                     instance, self._run(sandbox, code, program, instance, seed, short), short
@@ -183,7 +197,7 @@ class SolverEvaluator(Evaluator[Problem]):
         scores: Scores,
     ) -> Arrivals:
         """A solver that overruns, or crashes, keeps what it had handed in."""
-        seconds = scores.terms.limit
+        seconds = scores.conditions.limit
         grace = seconds / 50 + 0.05
         if binary:
             text = str(self._task.text(copy.deepcopy(instance))).encode()
@@ -216,7 +230,7 @@ class SolverEvaluator(Evaluator[Problem]):
         *earlier, (last, line) = arrivals.kept.values()
         objective, feedback, measures = self._result(instance, solution := _parsed(line))
         trace: list[Any] = [(last, objective)]
-        until = time.process_time() + _TRACING * scores.terms.limit
+        until = time.process_time() + _TRACING * scores.conditions.limit
         for when, text in reversed(earlier):
             trace.append((when, None))
             with contextlib.suppress(InvalidAnswerError):
@@ -233,7 +247,7 @@ class SolverEvaluator(Evaluator[Problem]):
     def _presented(self, instance: Any, solution: Any, objective: float) -> dict[str, Any]:
         task = self._task
         shown = {"solution": solution, "table": task.table(copy.deepcopy(instance), solution)}
-        if isinstance(task, Generated):
+        if isinstance(task, BuiltinProblem):
             shown["written"] = task.written(instance, solution, objective)
         return shown
 

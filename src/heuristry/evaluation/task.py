@@ -14,7 +14,7 @@ from heuristry.core.messages import Trial
 from heuristry.core.solutions import marked, plain
 from heuristry.errors import InvalidAnswerError
 from heuristry.evaluation.evaluator import Evaluator, seeded
-from heuristry.evaluation.shards import Scores, Terms
+from heuristry.evaluation.shards import Conditions, Scores
 from heuristry.sandbox.clock import Seconds, wall_limit
 from heuristry.sandbox.host import CandidateError, Guest, Sandbox
 from heuristry.sandbox.wire import Limits
@@ -71,11 +71,11 @@ class TaskEvaluator(Evaluator[Task]):
         The first shard has no size, and sets that of the others.
         """
         task, instances = self._task, self._trial_instances(trial)
-        sandbox, terms = sandboxes(self.limits), self._terms(trial, len(instances))
+        sandbox, conditions = sandboxes(self.limits), self._conditions(trial, len(instances))
         numbers = range(len(instances))[start:][: size or max(task.shard, self._bundle)]
-        scores, solutions = Scores(terms, Seconds(), "ok", None), []
+        scores, solutions = Scores(conditions, Seconds(), "ok", None), []
         try:
-            with self._guest(sandbox, trial, terms, used) as heuristic:
+            with self._guest(sandbox, trial, conditions, used) as heuristic:
                 try:
                     for number in numbers:
                         solutions.append(self._one(heuristic, trial, number, scores))
@@ -85,7 +85,7 @@ class TaskEvaluator(Evaluator[Task]):
                     scores.seconds = heuristic.clock.read()
         except (CandidateError, InvalidAnswerError) as failure:
             status = failure.status if isinstance(failure, CandidateError) else "invalid"
-            return Scores(terms, scores.seconds, status, sandbox.scrubbed(str(failure)))
+            return Scores(conditions, scores.seconds, status, sandbox.scrubbed(str(failure)))
         scores.cut_short = heuristic.cut_short
         scores.feedback = [sandbox.scrubbed(line) for line in scores.feedback if line]
         for number, solution in zip(numbers, solutions, strict=False):
@@ -102,13 +102,13 @@ class TaskEvaluator(Evaluator[Task]):
         return super()._given()
 
     def _guest(
-        self, sandbox: Sandbox, trial: Trial, terms: Terms, used: Seconds
+        self, sandbox: Sandbox, trial: Trial, conditions: Conditions, used: Seconds
     ) -> AbstractContextManager[Guest]:
-        if terms.anytime:
-            share = terms.limit / math.ceil(terms.count / self._task.shard)
+        if conditions.anytime:
+            share = conditions.limit / math.ceil(conditions.count / self._task.shard)
             return sandbox.guest(trial.code, share, grace=share / 10 + 1)
-        wall = wall_limit(terms.limit) - used.wall
-        return sandbox.guest(trial.code, terms.limit - used.cpu, wall=wall)
+        wall = wall_limit(conditions.limit) - used.wall
+        return sandbox.guest(trial.code, conditions.limit - used.cpu, wall=wall)
 
     def _one(self, heuristic: Guest, trial: Trial, number: int, scores: Scores) -> Any:
         """Solve an instance, and add its result to the scores."""
@@ -124,11 +124,11 @@ class TaskEvaluator(Evaluator[Task]):
         scores.times.append(round(heuristic.clock.read().cpu - before.cpu, 4))
         return solution
 
-    def _terms(self, trial: Trial, count: int) -> Terms:
+    def _conditions(self, trial: Trial, count: int) -> Conditions:
         task = self._task
         scale = count if task.anytime else max(1, count / len(self._instances("train")))
         limit = trial.seconds or task.timeout * scale
-        return Terms(count, limit, task.anytime, task.maximise, task.pooled_gap)
+        return Conditions(count, limit, task.anytime, task.maximise, task.pooled_gap)
 
     def _wrapper(self) -> Callable[[Heuristic], Heuristic] | None:
         return self._task.adapter()

@@ -44,8 +44,8 @@ class OwnFile:
         self._workspace = Workspace(file)
         with self.entered(), files_opened() as self._opened:
             kind, settings = self._workspace.load(), dict(spec.settings)
-            if self._given and "hold_out" not in kind.model_fields:
-                settings.pop("hold_out", None)
+            if "hold_out" not in kind.model_fields and settings.get("hold_out") == 0:
+                del settings["hold_out"]  # A task of the user's holds none out in any case.
             self.task = configured(kind, settings, "task.")
 
     def discover(

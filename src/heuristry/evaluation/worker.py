@@ -8,7 +8,7 @@ from heuristry.core.messages import CallFailure
 from heuristry.core.options import configured
 from heuristry.core.processes import Notify, serve
 from heuristry.errors import InputError, TaskError
-from heuristry.evaluation.shards import WorkerRequest
+from heuristry.evaluation.requests import WorkerRequest
 from heuristry.evaluation.task import TaskEvaluator
 from heuristry.evaluation.task_file import OwnFile, TaskFileEvaluator
 from heuristry.sandbox import refusals

@@ -33,7 +33,7 @@ class Owner(NamedTuple):
 
 @contextlib.contextmanager
 def taken(folder: Path, node: str) -> Iterator[tuple[Path, int]]:
-    """The file that says so, and a lock that must be held for as long as the server lives."""
+    """Take the store. Gives the file that names its owner, and a lock for the server to hold."""
     with (folder / "server.lock").open("ab") as lock:
         _lock(folder, lock.fileno())
         last = _vacated(folder, node)

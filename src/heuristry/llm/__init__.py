@@ -1,1 +1,1 @@
-"""Calling language models: over HTTP, or one that runs on this machine."""
+"""Calling language models: over HTTP, on this machine, as a command or through a folder."""

@@ -49,7 +49,7 @@ class LocalModel:
             folder = self._source
             if not Path(folder).is_dir():
                 _log.info(f"Fetching {self._source}.")
-                folder = await self._once(Child("heuristry.llm.engine"), "download", folder)
+                folder = await self._once(Child("heuristry.llm.local_worker"), "download", folder)
             _log.info(f"Quantising it into {self._cache}, which takes a minute or two.")
             await self._once(self._quiet_child(), "quantise", folder, self._cache)
 
@@ -65,7 +65,7 @@ class LocalModel:
                 reason = f"No reply came within {settings.timeout:g} s (model.timeout)."
                 raise CallFailure("interrupted", reason) from None
             except ChildDiedError as death:
-                raise CallFailure("interrupted", _obituary(death)) from None
+                raise CallFailure("interrupted", _death_message(death)) from None
         if isinstance(answer, CallFailure):
             raise answer
         tokens = answer.input_tokens, answer.output_tokens
@@ -80,14 +80,14 @@ class LocalModel:
     def _quiet_child(self) -> Child:
         self._cache.parent.mkdir(parents=True, exist_ok=True)
         self._engine_log = self._engine_log or (self._cache.parent / "engine.log").open("wb")
-        return Child("heuristry.llm.engine", stderr=self._engine_log)
+        return Child("heuristry.llm.local_worker", stderr=self._engine_log)
 
     async def _once(self, child: Child, *request: object) -> str:
         """One request to a process of its own, so that its memory is given back."""
         try:
             answer: str | CallFailure = await child.ask(request)
         except ChildDiedError as death:
-            raise HeuristryError(_obituary(death)) from None
+            raise HeuristryError(_death_message(death)) from None
         finally:
             await child.stop()
         if isinstance(answer, CallFailure):
@@ -98,7 +98,7 @@ class LocalModel:
         return answer
 
 
-def _obituary(death: ChildDiedError) -> str:
+def _death_message(death: ChildDiedError) -> str:
     return f"The local model's process {death}. It may have run out of memory."
 
 

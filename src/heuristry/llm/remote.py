@@ -79,7 +79,7 @@ class RemoteModel:
         if settings.base_url == OPENAI_URL:
             self._limits.reverse()
         self._refused: set[str] = set()
-        self._chokes = 0
+        self._schema_failures = 0
         self._most_tokens = sys.maxsize  # The model's own limit on output, once it has shown.
 
     async def complete(self, prompt: Prompt, capped: bool) -> Reply:
@@ -138,8 +138,8 @@ class RemoteModel:
                     return await self._refused_call(refusal)
             else:
                 if "response_format" in request or suspects:
-                    self._chokes = self._chokes + 1 if suspects else 0
-                if suspects and self._chokes > 1:  # Once may have been chance.
+                    self._schema_failures = self._schema_failures + 1 if suspects else 0
+                if suspects and self._schema_failures > 1:  # Once may have been chance.
                     self._refuse("response_format")
                 return reply
 

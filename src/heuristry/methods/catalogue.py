@@ -15,7 +15,8 @@ from heuristry.methods.rounds.calling import Shared
 from heuristry.methods.sample import SAMPLE
 from heuristry.methods.simpleevol import SIMPLEEVOL
 from heuristry.methods.tune import TUNE
-from heuristry.projections.state import Record, State
+from heuristry.projections.record import Record
+from heuristry.projections.state import State
 
 _OLDER = (
     rounds.built_in(EoH, lambda it: ModelStructure(1, 4 + it.simplify, 1)),

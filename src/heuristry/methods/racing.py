@@ -10,8 +10,7 @@ import statistics
 
 from heuristry.core.races import deficits, is_clear, margin, standard_error
 from heuristry.events.types import ChallengeDecided
-from heuristry.methods.engine.limits import REMATCH, SCORE, VALIDATE
-from heuristry.methods.engine.method import Decisions, Request, seed_for
+from heuristry.methods.engine.method import REMATCH, SCORE, VALIDATE, Decisions, Request, seed_for
 from heuristry.projections.graph import Candidate
 from heuristry.projections.state import State
 from heuristry.projections.work import writes_candidate

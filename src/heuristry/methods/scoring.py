@@ -1,6 +1,7 @@
 """The verifier's share of a search for a heuristic: candidates, tuning, test scores."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import fields, replace
 from typing import Any, Literal
 
@@ -19,8 +20,15 @@ from heuristry.events.types import (
     WorkOrdered,
 )
 from heuristry.methods import racing
-from heuristry.methods.engine.limits import HOLD_OUT, REMATCH, SCORE, VALIDATE
-from heuristry.methods.engine.method import Decisions, Request, VerifierResult
+from heuristry.methods.engine.method import (
+    HOLD_OUT,
+    REMATCH,
+    SCORE,
+    VALIDATE,
+    Decisions,
+    Request,
+    VerifierResult,
+)
 from heuristry.methods.tuning import schedule
 from heuristry.projections.state import State
 
@@ -41,22 +49,26 @@ class Selection(Section):
 
 def decide(state: State) -> Decisions:
     """Score every candidate but a duplicate, which copies its original's results."""
-    decisions: list[Event | Request] = []
-    if state.task.is_solver:
-        decisions += _next_solver(state)
-    for candidate in () if state.task.is_solver else state.graph.unscored.values():
+    scores = _next_solver(state) if state.task.is_solver else _all_unscored(state)
+    return [*scores, *_validations(state)] or schedule.decide(state)
+
+
+def _all_unscored(state: State) -> Iterator[Event | Request]:
+    for candidate in state.graph.unscored.values():
         original = state.graph.scored_duplicate[candidate.fingerprint]
         if original is candidate:
-            decisions.append(_request(SCORE, candidate.id))
+            yield _request(SCORE, candidate.id)
         elif original.result:
-            decisions.append(_copy(original.result, candidate.id))
+            yield _copy(original.result, candidate.id)
+
+
+def _validations(state: State) -> Iterator[Event | Request]:
     for number in state.validation.due:
         trained = None if number is None else state.graph.candidates[number].result
         if trained is None or trained.copy_of is None:
-            decisions.append(_request(VALIDATE, number))
+            yield _request(VALIDATE, number)
         elif validated := state.validation.scores.get(trained.copy_of):
-            decisions.append(_copy(validated, trained.candidate))
-    return decisions or schedule.decide(state)
+            yield _copy(validated, trained.candidate)
 
 
 def _next_solver(state: State) -> Decisions:
@@ -80,7 +92,7 @@ def finish(state: State) -> Decisions:
 
 
 def is_ready(state: State) -> bool:
-    return not schedule.holds_the_floor(state)
+    return not schedule.is_tuning(state)
 
 
 def work(state: State, request: Request, elapsed: float) -> Trial | Batch:
@@ -106,6 +118,11 @@ def record(state: State, request: WorkOrdered, result: VerifierResult, blobs: Bl
         result = replace(result, objective=rival.estimate(result), gap_percent=None)
     more = {"candidate": request.candidate, "solutions": kept, "output": result.observations}
     return [_event(_KINDS[request.job][1], result, **more)]
+
+
+def split_of(score: object) -> str:
+    """The set of instances that a recorded score is of."""
+    return next((split for split, kind in _KINDS.values() if type(score) is kind), "train")
 
 
 def record_baseline(result: EvaluationResult, blobs: Blobs) -> Event:

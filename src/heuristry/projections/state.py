@@ -1,19 +1,13 @@
-"""The projections of one run, together."""
+"""The projections that a search may read, together."""
 
-import collections
-import contextlib
 import itertools
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import Self
-
-from pydantic import ValidationError
+from collections.abc import Iterable
+from dataclasses import replace
 
 from heuristry.core.description import TaskDescription
 from heuristry.core.races import Rival, deficit
 from heuristry.core.settings import Settings
-from heuristry.errors import DamagedLogError
 from heuristry.events import types
 from heuristry.projections.best import Best
 from heuristry.projections.budget import Budget
@@ -80,8 +74,8 @@ class State:
         """Why the user's evaluator may be at fault, if the last programs all scored the same."""
         scored = (each.result for each in reversed(self.graph.candidates.values()) if each.result)
         own = (it for it in scored if it.objective is not None and it.copy_of is None)
-        last = [it.per_instance for it in itertools.islice(own, _ALIKE)]
-        if self.task.kind in ("builtin", "mip") or last.count(last[0] if last else ()) < _ALIKE:
+        last = [(it.objective, it.per_instance) for it in itertools.islice(own, _ALIKE)]
+        if self.task.kind in ("builtin", "mip") or len(last) < _ALIKE or len(set(last)) > 1:
             return None
         return (
             f"The last {_ALIKE} different programs got exactly the same score, so the evaluator "
@@ -131,126 +125,40 @@ class State:
         )
 
     def apply(self, event: types.Event) -> None:
-        if isinstance(event, types.RunAmended):
-            self.settings = self.settings.amended(event.changes)
-        elif isinstance(event, types.RunResumed):
-            self.revision = event.revision
-        elif isinstance(event, types.TaskRevised):
-            self.task = TaskDescription.of(event.task, self.settings.task)
-        elif isinstance(event, types.CandidateEvaluated):
-            origin = self.graph.candidates[event.candidate].origin
-            if origin != "tune" and event.objective is not None and not self.task.is_solver:
-                self.tuning.rank(event.candidate, self.best.loss(event.objective))
-        elif isinstance(event, types.TrialsScored) and event.charged:
-            self.tuning.tally(
-                map(self.best.loss, event.objectives), self.best.loss(self.leader.objective)
-            )
-        elif isinstance(event, types.BaselineScored):
-            self.baseline = event
-        elif isinstance(event, types.ChallengeDecided) and event.won:
-            self._crown(self.graph.candidates[event.candidate])
-        elif (
-            isinstance(event, types.ValidationScored)
-            and event.candidate is not None
-            and not self.task.is_solver
-        ):
-            trained = self.graph.candidates[event.candidate].objective
-            self.best.offer(event.candidate, trained, event.objective)
+        match event:
+            case types.RunAmended():
+                self.settings = self.settings.amended(event.changes)
+            case types.RunResumed():
+                self.revision = event.revision
+            case types.TaskRevised():
+                self.task = TaskDescription.of(event.task, self.settings.task)
+            case types.BaselineScored():
+                self.baseline = event
+            case types.TrialsScored(charged=True):
+                losses = map(self.best.loss, event.objectives)
+                self.tuning.tally(losses, self.best.loss(self.leader.objective))
+            case _ if self.task.is_solver:
+                self._select_by_challenge(event)
+            case _:
+                self._select_by_score(event)
         for projection in self._projections:
             projection.apply(event)
 
-    def _crown(self, winner: Candidate) -> None:
+    def _select_by_score(self, event: types.Event) -> None:
+        match event:
+            case types.CandidateEvaluated(candidate=number) if event.objective is not None:
+                if self.graph.candidates[number].origin != "tune":
+                    self.tuning.rank(number, self.best.loss(event.objective))
+            case types.ValidationScored(candidate=int(number)):
+                self.best.offer(number, self.graph.candidates[number].objective, event.objective)
+
+    def _select_by_challenge(self, event: types.Event) -> None:
+        if not (isinstance(event, types.ChallengeDecided) and event.won):
+            return
+        winner = self.graph.candidates[event.candidate]
         validated = self.validation.scores.get(winner.id)
         for each in self.leader, self.best:
             each.id, each.objective = winner.id, winner.objective
         self.best.validation = validated.objective if validated else None
         is_unsound = validated is not None and validated.objective is None
         self.tuning.leaders = {} if winner.origin == "tune" or is_unsound else {0: winner.id}
-
-
-@dataclass(frozen=True, slots=True)
-class Fork:
-    """Where a run was forked from, and what had been spent by then."""
-
-    parent: str
-    commit: int
-    inherited: Budget
-
-
-class Record:
-    """A run as of its last commit: the search's state, and what is only reported."""
-
-    def __init__(self, first: types.Commit) -> None:
-        if not first.events or not isinstance(first.events[0], types.RunStarted):
-            raise DamagedLogError(first.number, "does not start a run")
-        with _readable(first):
-            self.state = State(first.events[0])
-        self.commits = 0
-        self.resumed_at = 0  # The commit in which a writer last took the run.
-        self.fruitless_starts = 0  # Resumes since the last result or clean stop.
-        self.requests: set[str] = set()
-        self.fork: Fork | None = None
-        self.held_out: dict[int | None, types.HeldOutScored] = {}
-        self.retests: dict[int | None, float | None] = {}  # Training scores on fresh seeds.
-        self.stopped: types.RunStopped | None = None
-        self.fold(first)
-
-    @classmethod
-    def of(cls, commits: Iterable[types.Commit]) -> Self:
-        return collections.deque(cls.unfolding(commits), maxlen=1)[0][0]
-
-    @classmethod
-    def unfolding(
-        cls, commits: Iterable[types.Commit], record: Self | None = None
-    ) -> Iterator[tuple[Self, types.Commit]]:
-        """The one record, after each commit. With a `record`, the commits follow its last."""
-        for commit in commits:
-            if record is None:
-                record = cls(commit)
-            else:
-                record.fold(commit)
-            yield record, commit
-        if record is None:
-            raise DamagedLogError(1, "is missing")
-
-    def fold(self, commit: types.Commit) -> None:
-        with _readable(commit):
-            for event in commit.events:
-                self.apply(event)
-        self.mark(commit)
-
-    def mark(self, commit: types.Commit) -> None:
-        """Move on to a commit whose events have been applied."""
-        self.commits, self.head, self.elapsed = commit.number, commit.hash, commit.elapsed
-        self.time = commit.time
-
-    def apply(self, event: types.Event) -> None:
-        match event:
-            case types.HeldOutScored():
-                self.held_out[event.candidate] = event
-                return
-            case types.TrialsScored(job="retest"):
-                self.retests[event.candidate] = event.objectives[0]
-                return
-            case types.RunStopped():
-                self.stopped, self.fruitless_starts = event, 0
-            case types.WorkSettled(outcome="ok" | "unusable" | "unavailable"):
-                self.fruitless_starts = 0
-            case types.RequestTaken():
-                self.requests.add(event.request)
-            case types.RunResumed():
-                self.stopped, self.resumed_at = None, self.commits + 1
-                self.fruitless_starts += 1
-            case types.RunForked():
-                self.fork = Fork(event.parent, self.commits, replace(self.state.budget))
-        self.state.apply(event)
-
-
-@contextlib.contextmanager
-def _readable(commit: types.Commit) -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as error:
-        raise DamagedLogError(commit.number, "holds malformed settings") from error
-    except (LookupError, TypeError, AttributeError, ValueError) as error:
-        raise DamagedLogError(commit.number, f"does not fit those before it ({error!r})") from error

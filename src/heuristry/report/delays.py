@@ -17,7 +17,7 @@ class Delay(NamedTuple):
     retry: float | None = None
 
 
-class Facts:
+class Queue:
     """`places` has each queued run's place in the line, or 0 once a service has taken it."""
 
     def __init__(self, store: Store) -> None:
@@ -27,14 +27,14 @@ class Facts:
         }
 
 
-def of(run: str, state: str, reason: str | None, updated: float, facts: Facts) -> list[Delay]:
+def of(run: str, state: str, reason: str | None, updated: float, waiting: Queue) -> list[Delay]:
     """`reason` is why it stopped, and `updated` is the time of its last commit."""
     resume = f"`heuristry resume {run}`"
     if state == "running":
-        return [_of_wait(each, run) for each in waits.published(Log(facts.store, run))]
+        return [_of_wait(each, run) for each in waits.published(Log(waiting.store, run))]
     if state in ("finished", "unreadable"):
         return []
-    if place := facts.places.get(run):
+    if place := waiting.places.get(run):
         cause = f"It waits for its turn, as number {place} in the queue."
         cure = "Wait, or pause another run, or start the service with a larger `--runs`."
     elif place == 0:

@@ -13,7 +13,7 @@ from typing import Any
 import jinja2
 
 from heuristry.core.description import TaskDescription
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.report import documents, results
 from heuristry.report.text import formula_guard, inert
 from heuristry.runs.records import Snapshot
@@ -22,7 +22,7 @@ from heuristry.runs.records import Snapshot
 _LAYOUT = "errors", "tasks/layout"
 _FORMATS = "columns delimited hours places routing sheets shops solver_instances table text tsplib"
 _READERS = (
-    *("core/text", "tasks/answers", "tasks/problems", "tasks/remarks"),
+    *("core/text", "tasks/answers", "tasks/instance_types", "tasks/remarks"),
     *(f"tasks/files/{name}" for name in [*_FORMATS.split(), "time_windows"]),
 )
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from heuristry.core.description import dual_gap, gap
+from heuristry.core.gaps import dual_gap, gap
 from heuristry.events.codec import as_dict
 from heuristry.events.types import Commit, UnseenScore
 from heuristry.projections.graph import Candidate
-from heuristry.projections.state import Fork, Record, State
+from heuristry.projections.record import Fork, Record
+from heuristry.projections.state import State
 from heuristry.report import intervals, lineage
 from heuristry.runs.records import Snapshot
 

@@ -18,7 +18,7 @@ from heuristry.events.blobs import digest
 from heuristry.events.lease import has_writer
 from heuristry.events.log import CHANGES, Log, heads
 from heuristry.events.store import Store, home
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.report import documents
 from heuristry.report.documents import Document
 from heuristry.runs import records

@@ -29,8 +29,8 @@ def _words(event: types.Event) -> str:
         case types.RunStarted():
             return f"started {event.method} on {event.task['name']}"
         case types.RunResumed():
-            walls = f", with the sandbox: {event.confinement}" if event.confinement else ""
-            return f"writer {event.epoch} took the run{walls}"
+            sandbox = f", with the sandbox: {event.confinement}" if event.confinement else ""
+            return f"writer {event.epoch} took the run{sandbox}"
         case types.RunAmended():
             return f"changed {', '.join(event.changes)}"
         case types.RequestTaken():

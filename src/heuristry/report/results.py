@@ -15,7 +15,7 @@ from heuristry.report.text import against, dollars, held_out_names, line, number
 def scores(state: State, status: Document) -> tuple[list[str], list[list[str]]]:
     """Headings, and a row each for the best and the baseline."""
     if state.best.is_mip:
-        return _story(state)
+        return _incumbents(state)
     task = state.task
     columns = {f"training ({task.train.count})": (status["best"]["objective"], status["baseline"])}
     if fresh := status["fresh_seeds"]:
@@ -35,7 +35,7 @@ def scores(state: State, status: Document) -> tuple[list[str], list[list[str]]]:
     return [task.objective, *columns], rows[: 1 + bool(task.baseline)]
 
 
-def _story(state: State) -> tuple[list[str], list[list[str]]]:
+def _incumbents(state: State) -> tuple[list[str], list[list[str]]]:
     """The experiments of a MIP run that moved the incumbent."""
     rows = []
     for node in state.graph.pick(sorted(state.tree.improvers & state.graph.candidates.keys())):

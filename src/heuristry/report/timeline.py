@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from heuristry.events import types
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 
 
 class Standing(NamedTuple):

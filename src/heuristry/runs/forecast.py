@@ -9,9 +9,9 @@ from heuristry.core.messages import Experiment, Trial
 from heuristry.core.settings import Settings
 from heuristry.errors import InputError
 from heuristry.events.types import Event, RunStarted
-from heuristry.methods.engine.prompts import MEND_PROMPT
+from heuristry.methods.engine.prompts import PROMPT_ADVICE
 from heuristry.methods.engine.step import Dispatch
-from heuristry.methods.rounds import MEND
+from heuristry.methods.rounds import METHOD_ADVICE
 from heuristry.projections.state import State
 from heuristry.runs import stand_ins
 from heuristry.runs.rehearsal import Rehearsal
@@ -32,8 +32,8 @@ def shortened(opening: Sequence[Event]) -> Rehearsal:
 def require_sound_prompts(opening: Sequence[Event]) -> None:
     """Fill in the user's templates as a search would, before any call is paid for."""
     stopped = shortened(opening).run().record.stopped
-    if stopped and stopped.reason.endswith(MEND_PROMPT):
-        raise InputError(stopped.reason.removesuffix(MEND_PROMPT).strip())
+    if stopped and stopped.reason.endswith(PROMPT_ADVICE):
+        raise InputError(stopped.reason.removesuffix(PROMPT_ADVICE).strip())
 
 
 def of(rehearsal: Rehearsal, settings: Settings, cores: int) -> dict[str, Any]:
@@ -48,12 +48,12 @@ def of(rehearsal: Rehearsal, settings: Settings, cores: int) -> dict[str, Any]:
             before = state.budget.output_tokens
             rehearsal.deliver(dispatch)
             written.append(state.budget.output_tokens - before)
-        lanes = min(model.concurrency for model in settings.models.values())
+        lanes = min(1 if it.route == "local" else it.concurrency for it in settings.models.values())
         waiting += max(*written, sum(written) / lanes) / _TOKENS_A_SECOND
         times = [0.0, *(_seconds(state, dispatch) for dispatch in wave)]
         scoring += max(*times, sum(times) / cores)
     if (stopped := rehearsal.record.stopped) and stopped.state == "failed":
-        raise InputError(stopped.reason.removesuffix(MEND).strip())
+        raise InputError(stopped.reason.removesuffix(METHOD_ADVICE).strip())
     spent = state.budget
     scale = settings.budget / max(1, spent.evaluations)
     if not settings.models and state.baseline:

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from heuristry.core.logs import log
 from heuristry.core.options import Options, explained, section, validated
-from heuristry.core.settings import OPENAI_URL, ModelSettings, Settings
+from heuristry.core.settings import OPENAI_URL, ModelSettings, Route, Settings, route_of
 from heuristry.errors import InputError
 from heuristry.llm.defaults import completed
 from heuristry.llm.local import DEFAULT, DEFAULT_NEEDS
@@ -85,7 +85,7 @@ def updated(given: Options, options: Options) -> Options:
     return {k: v for k, v in given.items() if not k.startswith(tuple(dropped))} | options
 
 
-def harmless(theirs: Settings, options: Options) -> Options:
+def portable(theirs: Settings, options: Options) -> Options:
     """The model settings of an imported run that are kept."""
     given = {k: v for k, v in theirs.given.items() if k.rpartition(".")[2] in _PORTABLE}
     if "model.name" in options:
@@ -94,7 +94,8 @@ def harmless(theirs: Settings, options: Options) -> Options:
     if "model.base_url" in options or os.environ.get("OPENAI_BASE_URL"):
         addresses = set()
     kept = {k: v for k, v in updated(given, options).items() if k not in options}
-    if doubtful := sorted(addresses) + list(naming(kept, "local:", "command:", "folder:").values()):
+    own = [name for name in naming(kept, "local", "command", "folder").values() if name != "local"]
+    if doubtful := sorted(addresses) + own:
         raise InputError(
             f"This run was imported, and names {doubtful[0]}. Only you may choose an endpoint, a "
             "command, a folder or weights: give --base-url, or --model."
@@ -102,9 +103,10 @@ def harmless(theirs: Settings, options: Options) -> Options:
     return given
 
 
-def naming(options: Options, *routes: str) -> Options:
-    """The options that name a model on one of these routes."""
-    return {k: v for k, v in options.items() if _is_name(k) and str(v).startswith(routes)}
+def naming(options: Options, *routes: Route) -> Options:
+    """The options that name a model on one of these routes, or with none given, on any."""
+    named = {key: value for key, value in options.items() if _is_name(key)}
+    return {k: v for k, v in named.items() if not routes or route_of(str(v)) in routes}
 
 
 def warn_of_idle(settings: Settings) -> None:
@@ -159,7 +161,7 @@ def _is_name(key: str) -> bool:
 def _anchored(key: str, value: object) -> object:
     """A folder or a program by its whole path, so that a run resumes from anywhere."""
     route, _, argument = str(value).partition(":")
-    if not naming({key: value}, "command:", "folder:"):
+    if not naming({key: value}, "command", "folder"):
         return value
     if without_secrets(argument) != argument:
         raise InputError(f"{key} holds a key, and would be stored. Pass it in the environment.")

@@ -16,7 +16,8 @@ from heuristry.events.lease import has_writer
 from heuristry.events.log import Log, run_names
 from heuristry.events.store import Store
 from heuristry.events.types import Commit, Event, WorkOrdered, WorkSettled
-from heuristry.projections.state import Record, State
+from heuristry.projections.record import Record
+from heuristry.projections.state import State
 
 POLL_SECONDS = 0.1
 

@@ -12,14 +12,15 @@ from heuristry.methods.catalogue import next_step
 from heuristry.methods.engine.completion import Result
 from heuristry.methods.engine.questions import ModelCall
 from heuristry.methods.engine.step import Dispatch, Step
-from heuristry.projections.state import Record, State
+from heuristry.projections.record import Record
+from heuristry.projections.state import State
 from heuristry.runs import own_methods
 
-Cast = Callable[[State, Dispatch], Iterable[Result]]  # What a role would report for a request.
+Responder = Callable[[State, Dispatch], Iterable[Result]]  # What a role would report for a request.
 
 
 class Rehearsal:
-    def __init__(self, opening: Sequence[Event], cast: Cast) -> None:
+    def __init__(self, opening: Sequence[Event], cast: Responder) -> None:
         self.entries: list[codec.Entry] = []
         self.blobs = Blobs()
         self.in_flight: list[Dispatch] = []

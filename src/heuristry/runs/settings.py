@@ -81,7 +81,7 @@ def resumed(state: State, options: Options, is_foreign: bool) -> Settings:
         )
     if is_foreign:
         safe: Options = {"endpoint": OPENAI_URL, "models": {}, "sandbox": "on", "dask": None}
-        old = old.amended(safe | {"given": models.harmless(old, options)})
+        old = old.amended(safe | {"given": models.portable(old, options)})
     new = amended(state, options, old)
     require_prices(new)
     if new.own_method:

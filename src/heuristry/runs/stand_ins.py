@@ -16,6 +16,7 @@ from heuristry.methods.engine import questions
 from heuristry.methods.engine.completion import Result
 from heuristry.methods.engine.metering import tokens_in
 from heuristry.methods.engine.step import Dispatch
+from heuristry.methods.parsing.extraction import Program
 from heuristry.projections.state import State
 from heuristry.runs.rehearsal import Rehearsal
 
@@ -64,7 +65,7 @@ def _answer(question: object, draw: random.Random) -> object:
             start = task.baseline if task.kind == "folder" else ""
             lines = max(1, (program_tokens(task) - tokens_in(start)) // 8)
             more = (f"value_{n:04} = {draw.random():.16f}\n" for n in range(lines))
-            return questions.Program(start + "".join(more), words(50))
+            return Program(start + "".join(more), words(50))
         case questions.ChooseActions(count=count, nodes=nodes):
             parents = (tuple(draw.sample(nodes, min(2, len(nodes)))) for _ in range(count))
             return [questions.Action(each, words(40)) for each in parents]

@@ -78,7 +78,7 @@ class _Guest:
         os.execve(command[0], command, {})
 
     def one_by_one(self) -> None:
-        """Agree, and then answer bare words until either side sends NO_WORD."""
+        """From now on, exchange one machine word a call, until either side sends NO_WORD."""
         self.in_words = True
 
     def answer_words(self) -> None:
@@ -116,7 +116,7 @@ _channel = functools.cache(_Channel)
 
 def serve() -> None:
     guest, channel = _Guest(), _channel()
-    # A fork copies each page when it first writes to it. Better now than once the program waits.
+    # A fork copies each page that it first writes to. This does that before any clock starts.
     _Guest().load("def f(x): return 1 / x", ["f"], 0, None)
     wire.pack(1 / pickle.loads(pickle.dumps(np.ones((50, 50)))))
     with contextlib.suppress(EOFError):

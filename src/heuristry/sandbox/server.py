@@ -102,10 +102,10 @@ class _Server:
 
     def _limit(self) -> None:
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)  # Python would turn it into an exception.
+        # Runtimes such as Java's reserve far more addresses than they will use.
+        memory = resource.RLIMIT_DATA if self.family else resource.RLIMIT_AS
         for name, wanted in {
-            # Runtimes such as Java's reserve far more addresses than they will use.
-            resource.RLIMIT_DATA if self.family else resource.RLIMIT_AS: self._limits.memory_mb
-            * _MB,
+            memory: self._limits.memory_mb * _MB,
             resource.RLIMIT_FSIZE: self._limits.file_mb * _MB,
             resource.RLIMIT_NOFILE: 1024 if self.family else 128,
             resource.RLIMIT_CORE: 0,

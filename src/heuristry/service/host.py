@@ -15,10 +15,10 @@ from heuristry.events.log import Log
 from heuristry.events.store import Store
 from heuristry.events.types import Commit, RunStopped
 from heuristry.events.writer import Writer
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.report.narration import is_notable, narrate
 from heuristry.runs.records import Snapshot
-from heuristry.runs.stopping import set_aside
+from heuristry.runs.stopping import stop_idle
 
 _POLL_SECONDS = 0.25
 _FRUITLESS_STARTS = 8
@@ -59,11 +59,8 @@ class Host:
             with contextlib.closing(await asyncio.to_thread(Writer, log)) as writer:
                 if not log.exists() or await self._is_over(writer):
                     queue.drop(log)
-        except (
-            FencedError,
-            NewerLogError,
-            StoreError,
-        ) as error:  # It stays in the queue, for whoever is next.
+        except (FencedError, NewerLogError, StoreError) as error:
+            # It stays in the queue, for whoever is next.
             _log.warning(str(error))
             await asyncio.sleep(2)
         finally:
@@ -82,19 +79,19 @@ class Host:
         if record.stopped and record.stopped.state not in ("queued", "interrupted"):
             return True
         if not record.stopped and pause and pause.state == "paused":
-            set_aside(writer, record, pause.state, pause.reason)
+            stop_idle(writer, record, pause.state, pause.reason)
             return True
         try:
             if not record.stopped and record.fruitless_starts >= _FRUITLESS_STARTS:
                 raise HeuristryError(f"The service died here {_FRUITLESS_STARTS} times in a row.")
-            await launch.go_on(self._team, writer, record, {}, _tell, None)
+            await launch.resume(self._team, writer, record, {}, _tell, None)
         except (FencedError, StoreError):
             raise
         except Exception as error:  # One run's trouble must not reach the others.
             is_expected = isinstance(error, HeuristryError)
             reason = str(error) if is_expected else f"A fault in heuristry: {type(error).__name__}."
             _log.error(reason, exc_info=not is_expected)
-            set_aside(writer, Record.of(writer.log.commits()), "failed", reason)
+            stop_idle(writer, Record.of(writer.log.commits()), "failed", reason)
         return True
 
 

@@ -24,7 +24,7 @@ class _Server(uvicorn.Server):
         yield  # They are the service's: its runs must drain first.
 
 
-async def serve(store: Store, port: int, most_runs: int, terms: TeamSettings) -> None:
+async def serve(store: Store, port: int, most_runs: int, settings: TeamSettings) -> None:
     stopping = asyncio.Event()
     for number in signal.SIGINT, signal.SIGTERM:
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
@@ -35,7 +35,7 @@ async def serve(store: Store, port: int, most_runs: int, terms: TeamSettings) ->
             f"Cannot listen on port {port}: {error.strerror}. Give another --port."
         ) from error
     store.call("PING")
-    async with Team(terms) as team:
+    async with Team(settings) as team:
         await team.pool_at(None)
         host = Host(store, team, most_runs)
         routes = application(store, host.serving, stopping)

@@ -131,11 +131,8 @@ def _effort(members: Sequence[Outcome], target: float | None) -> Document:
 def _arrival(outcome: Outcome, target: float | None) -> int | None:
     best = outcome.state.best
     for step in outcome.curve:
-        if (
-            target is None
-            and best.baseline is not None
-            and best.beats(step.objective, best.baseline)
-        ):
+        has_baseline = target is None and best.baseline is not None
+        if has_baseline and best.beats(step.objective, best.baseline):
             return step.evaluations
         if target is not None and not best.beats(target, step.objective):
             return step.evaluations

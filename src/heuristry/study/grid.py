@@ -13,8 +13,9 @@ from heuristry.core.settings import Section
 from heuristry.errors import InputError
 from heuristry.methods.catalogue import METHODS
 from heuristry.report.text import dollars
-from heuristry.runs.plan import Plan, placed, plan_run
+from heuristry.runs.plan import Plan, plan_run
 from heuristry.runs.settings import require_prices
+from heuristry.runs.task_settings import placed
 from heuristry.tasks.spec import BUILT_IN, PROBLEMS
 
 MOST_RUNS = 10_000

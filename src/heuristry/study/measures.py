@@ -34,7 +34,7 @@ def ice_draws(capabilities: Series, gaps_percent: Series) -> np.ndarray:
 
 
 def chance(ours: np.ndarray, theirs: np.ndarray) -> float:
-    """That our slope is the steeper. A tie counts half."""
+    """The chance that our slope is the steeper. A tie counts half."""
     return float(np.where(np.isclose(ours, theirs), 0.5, ours > theirs).mean())
 
 

@@ -15,7 +15,8 @@ from heuristry.evaluation.pool import WorkerPool
 from heuristry.events.blobs import digest
 from heuristry.events.log import Log
 from heuristry.methods.catalogue import method_of
-from heuristry.projections.state import Record, State
+from heuristry.projections.record import Record
+from heuristry.projections.state import State
 from heuristry.report import documents
 from heuristry.report.timeline import Standing, trace
 from heuristry.runs import stored_task
@@ -23,19 +24,12 @@ from heuristry.runs.records import Snapshot
 from heuristry.tasks.spec import TEST_INSTANCES
 
 # Task settings that change what a search may do, but not what a result is worth.
+_MEANS = "timeout", "threads", "root_time", "probe_time", "language"
 _RESOURCES = (
-    "timeout",
-    "memory",
-    "read",
-    "env",
-    "noisy",
-    "description",
-    "threads",
-    "root_time",
-    "language",
-    "finite",
+    *(*_MEANS, "memory", "read", "env", "noisy", "description", "finite"),
     *("columns", "ignore", "sheet", "depot"),  # What they change shows in the instances.
 )
+LIMITS = "tune", "max_time", "patience", "target", "beat"  # Those of a search, beside its budget.
 _SAMPLING = {"name", "temperature", "max_tokens", "reasoning_effort", "brevity", "weight"}
 
 
@@ -55,10 +49,8 @@ class Outcome:
         roles, fork = sampling(settings), self.status["inherited"]
         first = next(iter(roles.values()), {})
         return flatten(
-            {
-                key: str(getattr(settings, key))
-                for key in ("budget", "tune", "max_time", "patience", "target", "beat")
-            }
+            {key: str(getattr(settings, key)) for key in ("budget", *LIMITS)}
+            | {"task": {key: str(settings.task.get(key)) for key in _MEANS}}
             | {"start": start.fingerprint[:6] if start and is_own else "None"}
             | {"fork": f"{fork['run']}@{fork['commit']}" if fork else "None"}
             | {"source": _mark(settings.own_method and settings.own_method.source)}
@@ -115,8 +107,9 @@ def difference(one: TaskDescription, other: TaskDescription) -> str | None:
         return "their instances, or the files that score them, differ"
     # The log gives tuples for lists.
     ours, theirs = json.loads(json.dumps([one.settings, other.settings]))
-    keys = (key for key in ours if key not in _RESOURCES and ours[key] != theirs.get(key))
-    return next((f"task.{key} is {ours[key]} and {theirs.get(key)}" for key in keys), None)
+    shared = (key for key in ours if key in theirs and key not in _RESOURCES)
+    keys = (key for key in shared if ours[key] != theirs[key])
+    return next((f"task.{key} is {ours[key]} and {theirs[key]}" for key in keys), None)
 
 
 def _tested(record: Record) -> dict[str, tuple[EvaluationResult, EvaluationResult]]:
@@ -146,7 +139,9 @@ async def _at(
     scores, seed = {}, state.solver_seed
     for size in sizes if state.best.id is not None else ():
         ours, theirs = [
-            await pool.score(task.sized(size), Trial(code, "test", seed, TEST_INSTANCES))
+            await pool.evaluate_or_refuse(
+                task.sized(size), Trial(code, "test", seed, TEST_INSTANCES)
+            )
             for code in (state.code_of(state.best.id), state.code_of(None))
         ]
         scores[f"unseen, n = {size}"] = ours, theirs

@@ -18,7 +18,8 @@ from heuristry.events.log import Log, run_names
 from heuristry.events.store import Store
 from heuristry.events.writer import Writer
 from heuristry.methods.engine import limits
-from heuristry.projections.state import Record, State
+from heuristry.projections.record import Record
+from heuristry.projections.state import State
 from heuristry.runs.settings import require_keys
 from heuristry.study import outcomes
 from heuristry.study.grid import Cell, Study, slug
@@ -124,7 +125,7 @@ class Runner:
         options["budget"] = cell.plan.settings.budget
         with contextlib.closing(Writer(Log(self._store, cell.name))) as writer:
             record = self.records[cell.name] = Record.of(writer.log.commits())
-            await launch.go_on(team, writer, record, options | limit, watcher, launch.refuse_edits)
+            await launch.resume(team, writer, record, options | limit, watcher, launch.refuse_edits)
 
     def _winner(self, cell: Cell) -> str:
         best = self.records[cell.name].state.best_candidate
@@ -144,16 +145,6 @@ def _changed(state: State, wanted: State) -> str | None:
     old, new = (json.loads(each.settings.model_dump_json()) for each in (state, wanted))
     for part in "method", "task":  # The run may be older than some of the settings.
         old[part] = new[part] | old[part]
-    fixed = (
-        "method",
-        "own_method",
-        "prompts",
-        "task",
-        "tune",
-        "max_time",
-        "patience",
-        "target",
-        "beat",
-    )
+    fixed = "method", "own_method", "prompts", "task", *outcomes.LIMITS
     is_alike = outcomes.sampling(state.settings) == outcomes.sampling(wanted.settings)
     return next((key for key in fixed if old[key] != new[key]), None if is_alike else "model")

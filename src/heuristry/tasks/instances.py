@@ -8,11 +8,11 @@ import numpy as np
 
 from heuristry.core.description import Split, TaskDescription
 from heuristry.errors import InputError
+from heuristry.tasks.definition import Definition
 from heuristry.tasks.digests import digest
 from heuristry.tasks.resources import libraries
 from heuristry.tasks.sizes import sizes
 from heuristry.tasks.spec import SPLITS, TaskSpec
-from heuristry.tasks.task import Definition
 
 _STATED = "version", "description", "objective", "maximise", "baseline_name", "timeout"
 

@@ -78,15 +78,16 @@ def instance_files(places: list[Path], loaded: bool, quiet: bool = False) -> dic
     if not places:
         return {}
     from heuristry.tasks.files.folders import is_instance_file  # These import NumPy.
-    from heuristry.tasks.problems import LARGEST_FILE
+    from heuristry.tasks.instance_types import LARGEST_FILE
 
     files: dict[str, bytes] = {}
+    tables: dict[Path, bytes] = {}
     for place in places:
         found = [place]
         if place.is_dir():
             entries = sorted(place.iterdir())
             found = [p for p in entries if p.is_file() and is_instance_file(p.name, _start(p))]
-            found = found or sorted(place.glob("*.json")) * loaded
+            found = found or (sorted(place.glob("*.json")) if loaded else [])
             if found and not quiet and (others := [p.name for p in entries if p not in found]):
                 more = f", and {len(others) - 20} more" * bool(others[20:])
                 log.info(f"Passed over in {place}: {', '.join(others[:20])}{more}.")
@@ -94,13 +95,16 @@ def instance_files(places: list[Path], loaded: bool, quiet: bool = False) -> dic
             raise InputError(f"{place} holds no instance file.")
         for path in found:
             content = read_bytes(path, LARGEST_FILE)
-            if files.setdefault(GIVEN * loaded + path.name, content) != content:
+            if files.setdefault(GIVEN + path.name if loaded else path.name, content) != content:
                 raise InputError(f"Two different instance files are named {path.name}. Rename one.")
-            for other in (path.with_suffix(".sol"), path.with_name("best-known.csv")) * loaded:
-                if other.is_file() and other != path:
-                    files[BESIDE + other.name] = read_bytes(other, LARGEST_FILE)
+            if loaded and (other := path.with_suffix(".sol")).is_file() and other != path:
+                files[BESIDE + other.name] = read_bytes(other, LARGEST_FILE)
+            if loaded and (other := path.with_name("best-known.csv")).is_file():
+                tables[other] = read_bytes(other, LARGEST_FILE)
             if sum(map(len, files.values())) > LARGEST_MODEL:
                 raise InputError(f"The instance files pass the limit of {LARGEST_MODEL >> 20} MB.")
+    for number, table in enumerate(dict.fromkeys(tables.values())):
+        files[f"{BESIDE}best-known{f'-{number}' if number else ''}.csv"] = table
     return dict(sorted(files.items()))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from heuristry.core.text import inert
-from heuristry.tasks import problems
+from heuristry.tasks import instance_types
 from heuristry.tasks.answers import Floats, Ints
 
 Axes = Any  # Matplotlib's, which is imported only when something is drawn.
@@ -47,23 +47,23 @@ def _svg(figure: Any) -> str:
 
 def benchmark(axes: Axes, instance: Any, solution: Any) -> None:
     match instance:
-        case problems.Cities():
+        case instance_types.Cities():
             _walks(axes, instance, [solution])
-        case problems.Deliveries():
+        case instance_types.Deliveries():
             _walks(axes, instance.cities, [[0, *route] for route in solution["routes"]])
-        case problems.Prizes():
+        case instance_types.Prizes():
             _walks(axes, instance.cities, [solution])
-        case problems.Knapsack():
+        case instance_types.Knapsack():
             _selection(axes, instance, np.asarray(solution, int))
-        case problems.Packing():
+        case instance_types.Packing():
             _bins(axes, instance, np.asarray(solution))
-        case problems.FlowShop():
+        case instance_types.FlowShop():
             machines = np.indices(instance.times.shape)[1]
             starts = _flow_starts(instance.times, solution)
             schedule(axes, machines, starts, instance.times, instance.labels, first=1)
 
 
-def _walks(axes: Axes, cities: problems.Cities, walks: Sequence[Any]) -> None:
+def _walks(axes: Axes, cities: instance_types.Cities, walks: Sequence[Any]) -> None:
     routes(axes, cities.places(), walks, cities.labels, cities.is_on_globe)
 
 
@@ -157,7 +157,7 @@ def _flow_starts(times: Floats, order: Sequence[int]) -> Floats:
     return starts
 
 
-def _selection(axes: Axes, instance: problems.Knapsack, chosen: Ints) -> None:
+def _selection(axes: Axes, instance: instance_types.Knapsack, chosen: Ints) -> None:
     weights = instance.weights.mean(axis=1)
     axes.scatter(weights, instance.values, 14, _FAINT, label="left out")
     axes.scatter(weights[chosen], instance.values[chosen], 14, label=f"{len(chosen)} chosen")
@@ -165,7 +165,7 @@ def _selection(axes: Axes, instance: problems.Knapsack, chosen: Ints) -> None:
     axes.legend()
 
 
-def _bins(axes: Axes, instance: problems.Packing, bins: Ints) -> None:
+def _bins(axes: Axes, instance: instance_types.Packing, bins: Ints) -> None:
     loads = np.bincount(bins, instance.sizes)
     used = np.argsort(-loads, kind="stable")[: np.count_nonzero(loads)]
     step = -(-len(used) // _MOST_BINS)

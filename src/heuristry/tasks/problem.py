@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field
 
 from heuristry.tasks import layout
+from heuristry.tasks.definition import Definition
 from heuristry.tasks.layout import read_json
-from heuristry.tasks.task import Definition
 
 
 class Problem(Definition):

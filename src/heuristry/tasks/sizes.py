@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Sized
 from typing import Any
 
-from heuristry.tasks import problems
+from heuristry.tasks import instance_types
 
 _MOST_PARTS = 8
 
@@ -22,17 +22,17 @@ def sizes(instances: Sequence[Any]) -> str:
 
 def _measures(instance: Any) -> dict[str, int]:
     match instance:
-        case problems.Cities():
+        case instance_types.Cities():
             return {"cities": len(instance)}
-        case problems.Deliveries():
+        case instance_types.Deliveries():
             return {"customers": len(instance.cities) - 1}
-        case problems.Prizes():
+        case instance_types.Prizes():
             return {"places": len(instance.cities)}
-        case problems.Knapsack():
+        case instance_types.Knapsack():
             return dict(zip(("items", "dimension(s)"), instance.weights.shape, strict=True))
-        case problems.Packing():
+        case instance_types.Packing():
             return {"items": len(instance.sizes)}
-        case problems.FlowShop():
+        case instance_types.FlowShop():
             return dict(zip(("jobs", "machines"), instance.times.shape, strict=True))
     parts = _parts(instance)
     if not parts or len(parts) > _MOST_PARTS:

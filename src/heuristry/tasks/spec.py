@@ -56,6 +56,7 @@ class TaskSpec:
     origin: str | None = None  # The task file or folder that they came from.
     # If false, the validation set is neither drawn nor described. None leaves it to the task.
     validates: bool | None = False
+    nonce: str = ""  # With one, no worker takes this spec for one that it has met.
 
     @property
     def given_files(self) -> dict[str, bytes]:

@@ -6,9 +6,10 @@ from simulation import Simulation
 from solvers import edit
 
 from heuristry.core.messages import Reply
-from heuristry.events.types import WorkSettled
-from heuristry.methods.parsing import edits
+from heuristry.events.types import RunStarted, WorkSettled
+from heuristry.methods.parsing import edits, extraction
 from heuristry.methods.parsing.replies import UnusableError
+from heuristry.projections.state import State
 
 PROGRAM = "def f(x):\n    if x:\n        a = 1\n\n        b = 2\n    a = 1\n    return x * 10\n"
 
@@ -83,3 +84,9 @@ def test_every_method_takes_an_edit_and_asks_again_with_the_reason(method):
     assert {(each.code, each.description) for each in made} == {(power_law(3), "Changed.")}
     assert run.state.graph.in_order()[-1] in made  # In PathWise, it is a rollout.
     assert any("matches nowhere" in (each.reason or "") for each in run.events(WorkSettled))
+
+
+def test_the_base_is_read_from_the_answer_and_not_from_the_thinking():
+    task = State(Simulation().events(RunStarted)[0]).task
+    reply = Reply(f"<think>\nBase: #2\n</think>\n{edit('a = 1', 'a = 2')}")
+    assert extraction.program(reply, task, ["a = 1", "a = 1\nb = 1"], [1, 2]).code == "a = 2"

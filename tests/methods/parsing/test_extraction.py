@@ -134,7 +134,7 @@ def test_real_replies_of_small_models():
         function, arity = INTERFACES[row["task"]]
         reply = Reply(row["reply"], cut_off=row["reply"].count("```") % 2 == 1)
         try:
-            code, description, _ = extract(reply, function, arity)
+            code, description, *_ = extract(reply, function, arity)
         except UnusableError:
             unusable.append(number)
             continue
@@ -177,7 +177,9 @@ AFTER = ["", "That is all.", "```python\nprint(heuristics(3))\n```", "```\n[1, 2
 )
 def test_code_that_defines_the_function_is_taken_as_written(above, below, before, after):
     code = "\n\n".join([*above, FINAL.rstrip(), *below]) + "\n"
-    found, _, repairs = extract(Reply(f"{before}\n```python\n{code}```\n{after}"), "heuristics", 1)
+    found, _, repairs, *_ = extract(
+        Reply(f"{before}\n```python\n{code}```\n{after}"), "heuristics", 1
+    )
     assert (found, repairs) == (code, ())
 
 

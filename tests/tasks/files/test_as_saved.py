@@ -17,9 +17,9 @@ import heuristry
 from heuristry.core.messages import CallFailure
 from heuristry.tasks.builtin.catalogue import built_in
 from heuristry.tasks.files.routing import read_cvrp, read_tsp
-from heuristry.tasks.files.text import Choices
+from heuristry.tasks.files.text import Choices, File
+from heuristry.tasks.instance_types import METRICS
 from heuristry.tasks.mip.instance import Instance
-from heuristry.tasks.problems import METRICS
 
 SAVED = Path(__file__).parents[2] / "data/as-saved"
 CASES = json.loads((SAVED / "cases.json").read_text())
@@ -57,23 +57,23 @@ def test_a_setting_decides_and_the_reading_is_said_once(cli, tmp_path):
 
 def test_other_settings_decide_too():
     hours = (SAVED / "shop-hours.csv").read_bytes()
-    assert read_cvrp("a.csv", hours, Choices(ignore=["open", "Close"]))[0].demands[1] == 292
+    assert read_cvrp(File("a.csv", hours, Choices(ignore=["open", "Close"])))[0].demands[1] == 292
     idle = b"name,x,y,demand\nAl,1,2,0\nBo,3,4,0\n"
-    assert read_cvrp("a.csv", idle, Choices(depot="bo"))[0].cities.labels == ("Bo", "Al")
+    assert read_cvrp(File("a.csv", idle, Choices(depot="bo")))[0].cities.labels == ("Bo", "Al")
     town = b"x,y\n11.5701,48.2096\n11.6712,48.1703\n"
     for columns, metric in (["x=x"], "euclidean"), (["longitude=x", "latitude=y"], "haversine"):
-        assert read_tsp("a.csv", town, Choices(columns))[0].metric == metric
+        assert read_tsp(File("a.csv", town, Choices(columns)))[0].metric == metric
 
 
 def test_a_workbook_gives_its_one_table_or_the_chosen_one():
-    assert len(read_tsp("a.xlsx", workbook("Notes\nCall Bo", STOPS))[0]) == 2
+    assert len(read_tsp(File("a.xlsx", workbook("Notes\nCall Bo", STOPS)))[0]) == 2
     two = workbook(STOPS, STOPS + "Inn,5,5,1\n")
-    assert len(read_tsp("a.xlsx", two, Choices(sheet="Day 2"))[0]) == 3
+    assert len(read_tsp(File("a.xlsx", two, Choices(sheet="Day 2")))[0]) == 3
     with zipfile.ZipFile(bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", bytes(65 << 20))
     for content, words in (two, "task.sheet"), (two[:900], "no whole"), (bomb.getvalue(), "64 MB"):
         with pytest.raises(heuristry.InputError, match=words):
-            read_tsp("a.xlsx", content)
+            read_tsp(File("a.xlsx", content))
 
 
 def windows(tmp_path, headings, cells, **settings):
@@ -97,7 +97,12 @@ def test_opening_hours_as_people_type_them(tmp_path, headings, cells):
 
 
 def test_service_times_blanks_and_speeds(tmp_path):
-    for heading, cell in ("service", "15 min"), ("Service time (h)", "0,25"), ("service", "0:15"):
+    for heading, cell in (
+        ("service", "15 min"),
+        ("service", "0.25 hrs"),
+        ("Service time (h)", "0,25"),
+        ("service", "0:15"),
+    ):
         assert windows(tmp_path, f"hours;{heading}", f"2-4pm;{cell}") == [840, 960, 15]
     assert windows(tmp_path, "open;close", ";noon", speed=30) == [0, 360, 0]
     for cell, words in ("9-5", "24-hour"), ("8-12, 14-18", "one span"), ("8-late", "no time"):

@@ -4,6 +4,7 @@ import pytest
 
 from heuristry.errors import InputError
 from heuristry.tasks.files import flow_shop, knapsack, packing, routing
+from heuristry.tasks.files.text import File
 
 READERS = {
     "tsp": routing.read_tsp,
@@ -160,5 +161,5 @@ CASES = [(*kind, *fault) for kind, faults in FAULTS.items() for fault in faults]
 @pytest.mark.parametrize(("task", "name", "text", "cause"), CASES, ids=[case[3] for case in CASES])
 def test_a_fault_is_named(task, name, text, cause):
     with pytest.raises(InputError, match=f"^{name}") as caught:
-        READERS[task](name, text.encode("latin-1"))
+        READERS[task](File(name, text.encode("latin-1")))
     assert cause in str(caught.value)

@@ -14,6 +14,7 @@ from heuristry.tasks.files.folders import is_instance_file
 from heuristry.tasks.files.knapsack import read_knapsack
 from heuristry.tasks.files.packing import read_packing
 from heuristry.tasks.files.routing import read_cvrp, read_op, read_tsp
+from heuristry.tasks.files.text import File
 
 POINTS = [[0, 0], [3, 4], [6, 0.5]]
 NODES = "DIMENSION : 3\nEDGE_WEIGHT_TYPE : EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 3 4\n3 6 0.5\n"
@@ -139,15 +140,17 @@ def fields(instance):
 
 @pytest.mark.parametrize(("read", "name", "text", "expected"), SAMPLES, ids=range(len(SAMPLES)))
 def test_a_file_reads_the_same_however_it_is_saved(read, name, text, expected):
-    clean = [fields(instance) for instance in read(name, text.encode())]
+    clean = [fields(instance) for instance in read(File(name, text.encode()))]
     assert {key: clean[0][key] for key in expected} == expected
     assert len({instance["name"] for instance in clean}) == len(clean)
     for way, save in (SAVED | (SAVED_TABLES if name == "a.csv" else SAVED_NATIVE)).items():
-        assert [fields(instance) for instance in read(name, save(text).encode())] == clean, way
+        assert [fields(instance) for instance in read(File(name, save(text).encode()))] == clean, (
+            way
+        )
     for encoding in "utf-16", "cp1252":
-        assert [fields(instance) for instance in read(name, text.encode(encoding))] == clean
+        assert [fields(instance) for instance in read(File(name, text.encode(encoding)))] == clean
     if name == "a.csv":
-        assert [fields(instance) for instance in read("a.xlsx", workbook(text))] == clean
+        assert [fields(instance) for instance in read(File("a.xlsx", workbook(text)))] == clean
 
 
 @pytest.mark.parametrize(
@@ -163,7 +166,7 @@ def test_a_file_reads_the_same_however_it_is_saved(read, name, text, expected):
     ],
 )
 def test_titles_spaces_and_stray_letters_change_nothing(text):
-    assert read_tsp("a.txt", text)[0].coordinates.tolist() == POINTS
+    assert read_tsp(File("a.txt", text))[0].coordinates.tolist() == POINTS
 
 
 @pytest.mark.parametrize(
@@ -182,21 +185,21 @@ def test_titles_spaces_and_stray_letters_change_nothing(text):
 )
 def test_every_matrix_format_and_display_data_is_not_coordinates(form, numbers):
     text = MATRIX.format(form, numbers) + "DISPLAY_DATA_SECTION\n1 0 0\n2 0 1\n3 1 0\n4 1 1\n"
-    (cities,) = read_tsp("a.tsp", text.encode())
+    (cities,) = read_tsp(File("a.tsp", text.encode()))
     assert cities.matrix.tolist() == [[0, 1, 2, 3], [1, 0, 4, 5], [2, 4, 0, 6], [3, 5, 6, 0]]
     assert cities.coordinates is None
 
 
 @pytest.mark.parametrize("text", ["-1,250.5", "-1.250,5", "-1\xa0250,5", "\N{MINUS SIGN}1250.5"])
 def test_thousands_that_are_not_in_doubt(text):
-    (cities,) = read_tsp("a.csv", f'x,y\n"{text}",0\n1,2\n'.encode())
+    (cities,) = read_tsp(File("a.csv", f'x,y\n"{text}",0\n1,2\n'.encode()))
     assert cities.coordinates[0, 0] == -1250.5
 
 
 def test_the_matrix_follows_a_moved_depot():
     text = MATRIX.format("UPPER_ROW", "1 2 3 4 5 6").replace("TSP", "CVRP\nCAPACITY: 5")
     text += "DEMAND_SECTION\n1 1\n2 2\n3 0\n4 4\nDEPOT_SECTION\n3\n"
-    (deliveries,) = read_cvrp("a.vrp", text.encode())
+    (deliveries,) = read_cvrp(File("a.vrp", text.encode()))
     assert deliveries.cities.matrix[0].tolist() == [0, 2, 4, 6]
     assert deliveries.demands.tolist() == [0, 1, 2, 4]
 
@@ -224,7 +227,7 @@ def test_a_mangled_file_gives_instances_or_an_input_error(sample, edits):
         content = content[:place] + scrap + content[place + length :]
     for read in READERS:
         try:
-            instances = read(name, content)
+            instances = read(File(name, content))
         except InputError as error:
             message = str(error)
         else:
@@ -247,4 +250,4 @@ def test_a_mangled_file_gives_instances_or_an_input_error(sample, edits):
 def test_tsplibs_other_metrics_even_when_they_are_named_last(kind, point, length):
     origin = " 0" * len(point.split())
     text = f"NODE_COORD_SECTION\n1{origin}\n2 {point}\nDIMENSION: 2\nEDGE_WEIGHT_TYPE: {kind}\n"
-    assert read_tsp("a.tsp", text.encode())[0].length(np.array([0, 1])) == length
+    assert read_tsp(File("a.tsp", text.encode()))[0].length(np.array([0, 1])) == length

@@ -13,6 +13,7 @@ from heuristry.tasks.files.folders import is_instance_file
 from heuristry.tasks.files.knapsack import read_knapsack
 from heuristry.tasks.files.packing import read_packing
 from heuristry.tasks.files.routing import read_cvrp, read_tsp
+from heuristry.tasks.files.text import File
 
 DATA = os.environ.get("HEURISTRY_TEST_DATA", "")
 pytestmark = pytest.mark.skipif(not DATA, reason="HEURISTRY_TEST_DATA names no public instances")
@@ -21,7 +22,7 @@ pytestmark = pytest.mark.skipif(not DATA, reason="HEURISTRY_TEST_DATA names no p
 def library(folder, read):
     """Each instance, with its row of the library's table."""
     paths = [path for path in Path(DATA, folder).iterdir() if is_instance_file(path.name)]
-    loaded = {path.stem: read(path.name, path.read_bytes()) for path in paths}
+    loaded = {path.stem: read(File(path.name, path.read_bytes())) for path in paths}
     rows = list(csv.DictReader(Path(DATA, folder, "best-known.csv").read_text().splitlines()))
     assert len({instance.name for some in loaded.values() for instance in some}) == len(rows) > 0
     stems = [Path(row.get("file", row["name"])).stem for row in rows]

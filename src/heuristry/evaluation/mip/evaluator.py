@@ -18,6 +18,7 @@ from heuristry.evaluation import compiler
 from heuristry.evaluation.mip import artifacts
 from heuristry.evaluation.mip.libraries import Libraries
 from heuristry.evaluation.mip.toolkit import API, COMPILE_API
+from heuristry.evaluation.processor import hardware
 from heuristry.sandbox.guest import ask_host
 from heuristry.sandbox.host import CandidateError, Sandboxes
 from heuristry.tasks.mip import checker, families, solutions
@@ -56,7 +57,7 @@ class MipEvaluator:
             arity=1,
             libraries=libraries(),
             signature=API + COMPILE_API * bool(compiler.find()),
-            processor=compiler.hardware(),
+            processor=hardware(),
             baseline=_source("heuristry.tasks.mip.root"),
             baseline_name="a plain solver run",
             instances={},
@@ -78,7 +79,7 @@ class MipEvaluator:
             solutions.parse("incumbent", blobs[digest].decode()) if digest else None
             for digest in (work.incumbent, work.carried)
         )
-        desk = _Submissions(
+        submissions = _Submissions(
             self._instance, start, work.goal, found.append if work.is_probe else notify
         )
         builds = Libraries(sandboxes, sandbox, work.seconds)
@@ -94,9 +95,9 @@ class MipEvaluator:
             wall = work.seconds * 1.1 + 2
             with sandbox.guest(work.code, math.inf, imports="scipy.sparse", wall=wall) as program:
                 if carried is not None:
-                    desk.receive(carried)
+                    submissions.receive(carried)
                 program.on_question = lambda it: (
-                    builds.make if isinstance(it, str) else desk.receive
+                    builds.make if isinstance(it, str) else submissions.receive
                 )(it)
                 program.load(
                     ["solve"],
@@ -111,14 +112,16 @@ class MipEvaluator:
         except _GoalReachedError:
             ending = "It was ended here, since its solution meets the run's goal."
         seconds = time.monotonic() - started
-        if status == "ok" and desk.best is None and desk.rejections:
-            status, error = "invalid", next(iter(desk.rejections))
+        if status == "ok" and submissions.best is None and submissions.rejections:
+            status, error = "invalid", next(iter(submissions.rejections))
 
         files, remarks = ({}, []) if work.is_probe else artifacts.collect(sandbox.scratch)
         tail = sandbox.tail(_PROBE_TAIL if work.is_probe else _OUTPUT_TAIL)
-        parts = tail, ending, builds.errors, *desk.remarks(), *remarks[:_REMARKS]
+        parts = tail, ending, builds.errors, *submissions.remarks(), *remarks[:_REMARKS]
         notes = "\n".join(filter(None, parts))
-        result = EvaluationResult(status, desk.best, seconds=seconds, error=error, artifacts=files)
+        result = EvaluationResult(
+            status, submissions.best, seconds=seconds, error=error, artifacts=files
+        )
         match said:
             case [str() | None as claim, float() | None as bound] if math.isfinite(bound or 0):
                 result = replace(result, claim=claim and claim[:20], bound=bound)

@@ -15,5 +15,5 @@ AUTOMIP = MethodSpec(
     structure=lambda settings: ModelStructure(components=2, call_kinds=4, calls_per_candidate=3),
     jobs=JOBS,
     solved=solved,
-    as_at_first={"probes": 0, "rank": False},
+    revision_1_settings={"probes": 0, "rank": False},
 )

@@ -16,6 +16,7 @@ from heuristry.methods.engine import questions
 from heuristry.methods.engine.candidates import record_program, write_program
 from heuristry.methods.engine.method import Context, Job
 from heuristry.methods.engine.questions import Compress, ReviewExperiment, WriteProgram
+from heuristry.methods.parsing.extraction import Program
 from heuristry.projections.state import State
 
 
@@ -53,7 +54,7 @@ def _write(state: State, context: Context) -> WriteProgram:
     return replace(question, shown=shown, probes_left=context.get("probes_left"))
 
 
-def _node(state: State, request: WorkOrdered, program: questions.Program) -> list[Event]:
+def _node(state: State, request: WorkOrdered, program: Program) -> list[Event]:
     """The node is registered, with its edge, before it runs. A probe is no node."""
     assert request.candidate is not None
     context, number = request.context, request.candidate

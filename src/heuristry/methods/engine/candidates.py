@@ -6,7 +6,8 @@ from heuristry.core.messages import Solution
 from heuristry.events.blobs import Blobs
 from heuristry.events.types import CandidateProposed, Event, Origin, SolutionFound, WorkOrdered
 from heuristry.methods.engine.method import Job, Request, hints
-from heuristry.methods.engine.questions import Program, WriteProgram
+from heuristry.methods.engine.questions import WriteProgram
+from heuristry.methods.parsing.extraction import Program
 from heuristry.methods.parsing.programs import fingerprint
 from heuristry.projections.state import State
 
@@ -37,7 +38,7 @@ def proposal(
 
 
 def new_incumbent(state: State, candidate: int, solution: Solution, blobs: Blobs) -> list[Event]:
-    """Nothing, unless the solution beats the incumbent."""
+    """The event for a solution that beats the incumbent, and no event for any other."""
     if not state.best.beats(solution.objective, state.best.objective):
         return []
     digest = blobs.add(solution.text.encode())

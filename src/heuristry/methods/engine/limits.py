@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from heuristry.methods.engine.method import MethodSpec
+from heuristry.methods.engine.method import TESTING, MethodSpec
 from heuristry.projections.state import State
 from heuristry.projections.work import writes_candidate
 
-SCORE, VALIDATE, REMATCH = "score", "validate", "rematch"
-HOLD_OUT, RETEST = TESTING = "hold_out", "retest"  # The jobs that come after a search.
 _BARREN_REQUESTS = 3
 
 
@@ -57,7 +55,7 @@ def is_stagnant(state: State) -> bool:
     return written + state.tuning.fruitless >= state.settings.patience
 
 
-def trouble(state: State) -> str | None:
+def failure_reason(state: State) -> str | None:
     """Why the search needs a person, if it does."""
     work = state.work
     # The last by number, and only between steps, so that the order of arrival cannot matter.

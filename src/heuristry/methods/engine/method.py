@@ -19,6 +19,8 @@ from heuristry.projections.state import State
 # an earlier revision decided and asked stays, behind `state.revision`, so that its runs audit.
 REVISION = 2
 VERIFIER = "verifier"
+SCORE, VALIDATE, REMATCH = "score", "validate", "rematch"
+HOLD_OUT, RETEST = TESTING = "hold_out", "retest"  # The jobs that come after a search.
 SettingsT = TypeVar("SettingsT", bound=Section)
 Context = Mapping[str, Any]
 VerifierWork = Trial | Batch | Experiment
@@ -104,7 +106,7 @@ class MethodSpec(Generic[SettingsT]):
     # Why it stopped, if it can run out of work before a limit is reached.
     stuck: Callable[[State], str] | None = None
     # The settings under which it searches as it did in revision 1, for the runs begun then.
-    as_at_first: Mapping[str, Any] = field(default_factory=dict)
+    revision_1_settings: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def roles(self) -> list[str]:
@@ -112,7 +114,9 @@ class MethodSpec(Generic[SettingsT]):
 
     def settings_of(self, state: State) -> SettingsT:
         earlier = (
-            {"facts": False, **self.as_at_first} if self.jobs and state.first_revision == 1 else {}
+            {"facts": False, **self.revision_1_settings}
+            if self.jobs and state.first_revision == 1
+            else {}
         )
         return self.settings(**state.settings.method | earlier)
 

@@ -17,7 +17,7 @@ from jinja2 import meta
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from pydantic import BaseModel
 
-from heuristry.core.description import dual_gap
+from heuristry.core.gaps import dual_gap
 from heuristry.core.messages import Prompt
 from heuristry.core.races import EXTREME_SHARE, deficits, standard_error
 from heuristry.core.settings import ModelSettings
@@ -28,7 +28,7 @@ from heuristry.methods.parsing.replies import shorten
 from heuristry.projections.state import State
 
 TERSEST = 3  # Brevity runs from 0, the method as published, to this. Each overflow adds one.
-MEND_PROMPT = "Mend it, and resume with --set method.prompts=FOLDER."
+PROMPT_ADVICE = "Mend it, and resume with --set method.prompts=FOLDER."
 
 
 def _changes(old: str, new: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from heuristry.core.description import TaskDescription
 from heuristry.core.messages import Prompt, Reply
+from heuristry.methods.parsing.extraction import Program
 from heuristry.methods.parsing.replies import UnusableError
 
 AnswerT = TypeVar("AnswerT")
@@ -38,14 +39,6 @@ class Answered(NamedTuple):
 
     reply: Reply
     answer: object | UnusableError
-
-
-class Program(NamedTuple):
-    code: str
-    description: str
-    repairs: tuple[str, ...] = ()
-    edits: int = 0
-    is_probe: bool = False
 
 
 @dataclass(frozen=True)

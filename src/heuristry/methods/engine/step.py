@@ -18,10 +18,10 @@ from heuristry.methods.engine.method import (
     VerifierWork,
     draws,
 )
-from heuristry.methods.engine.prompts import MEND_PROMPT, PromptError, render
+from heuristry.methods.engine.prompts import PROMPT_ADVICE, PromptError, render
 from heuristry.methods.engine.questions import ModelCall, WriteProgram
 from heuristry.projections.memory import OPERATOR
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +117,7 @@ class Step:
             return False
         if drain := state.work.draining:
             self._add(types.RunStopped(drain.state, drain.reason))
-        elif trouble := limits.trouble(state):
+        elif trouble := limits.failure_reason(state):
             self._add(types.RunStopped("failed", trouble))
         elif self._take(self._method.verification.finish(state)):
             return True
@@ -161,7 +161,7 @@ class Step:
         self, request: Request, sent: types.WorkOrdered
     ) -> tuple[types.WorkOrdered, ModelCall] | None:
         state, role = self._state, self._method.jobs[request.job].role
-        if self._unaffordable or limits.trouble(state) or self._reached():
+        if self._unaffordable or limits.failure_reason(state) or self._reached():
             return None
         members = state.settings.models_of(role)
         weights = [member.weight for member in members.values()]
@@ -169,7 +169,7 @@ class Step:
         try:
             call = render(self._method, state, request, model := members[member])
         except PromptError as error:
-            self.drain("failed", f"{error}. {MEND_PROMPT}")
+            self.drain("failed", f"{error}. {PROMPT_ADVICE}")
             return None
         if isinstance(call.question, WriteProgram):
             if (limits.room_to_retry if sent.attempt > 1 else limits.room)(state) <= 0:

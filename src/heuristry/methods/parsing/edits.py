@@ -46,7 +46,7 @@ def without_blocks(answer: str) -> str:
     return GAP.join([around, *(_CLOSING.split(piece)[1] for piece in pieces)])
 
 
-def targets(answer: str, programs: tuple[str, ...], numbers: Sequence[int]) -> tuple[str, ...]:
+def targets(answer: str, programs: Sequence[str], numbers: Sequence[int]) -> Sequence[str]:
     """The program that a line such as `Base: #3` names, or else all of them."""
     named = [int(each) for each in _BASE.findall(answer) if int(each) in numbers]
     return (programs[numbers.index(named[-1])],) if named else programs
@@ -54,22 +54,27 @@ def targets(answer: str, programs: tuple[str, ...], numbers: Sequence[int]) -> t
 
 def applied(edits: Sequence[Edit], programs: Sequence[str]) -> str:
     """The first of the programs that every block fits, with the blocks applied in turn."""
+
+    def change(program: str) -> str:
+        lines = program.split("\n")
+        for number, edit in enumerate(edits, 1):
+            lines = _with(edit, lines, number)
+        return "\n".join(lines)
+
+    return first_fit(programs, change)
+
+
+def first_fit(programs: Sequence[str], change: Callable[[str], str]) -> str:
+    """If the change fits none, the refusal is that of the first program."""
     refusals = []
     for program in programs:
-        lines = program.split("\n")
         try:
-            for number, edit in enumerate(edits, 1):
-                lines = _with(edit, lines, number)
-            return "\n".join(lines)
+            return change(program)
         except AmbiguousError:
             raise
         except UnusableError as refusal:
             refusals.append(refusal)
-    raise (
-        refusals[0]
-        if refusals
-        else UnusableError("There is no program to edit. Write a whole one.")
-    )
+    raise next(iter(refusals), UnusableError("There is no program to edit. Write a whole one."))
 
 
 class AmbiguousError(UnusableError):

@@ -5,6 +5,7 @@ Code that parses and defines the wanted name is taken as written. Only other cod
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from heuristry.core.description import TaskDescription
 from heuristry.core.messages import Reply
@@ -23,35 +24,45 @@ _KIND = re.compile(r"^[*_]{0,3}(description|probe)[*_]{0,3}:", re.IGNORECASE | r
 _LEAD_IN = re.compile(r"(?:^|(?<=[.!?])\s)[^.!?]{0,120}:$")
 
 
-Extracted = tuple[str, str, tuple[str, ...]]  # The code, its description and any repairs.
+class Program(NamedTuple):
+    code: str
+    description: str
+    repairs: tuple[str, ...] = ()
+    edits: int = 0
+    is_probe: bool = False
 
 
 def program(
-    reply: Reply, task: TaskDescription, shown: Sequence[str] = ()
-) -> tuple[str, str, tuple[str, ...], int]:
-    """As `Extracted`, with the number of edits that made it from one of the programs `shown`."""
+    reply: Reply, task: TaskDescription, shown: Sequence[str] = (), numbers: Sequence[int] = ()
+) -> Program:
+    """Edits change one of the programs `shown`, which the reply may name by its number."""
     has_edits = edits.OPENING.search(answer := final_answer(reply, _ANSWER_STARTS))
     if reply.cut_off and (has_edits or len(task.editable) > 1):
         raise UnusableError("The reply was cut off inside its edits.")
-    if len(task.editable) > 1 or (has_edits and task.settings.get("editable")):
-        (code, count), parts = projects.changed(answer, task, shown), split(edits.read(answer)[1])
-        return code, _description(parts, len(parts)), (), count
-    if has_edits:
-        blocks, around = edits.read(answer)
-        code, parts = edits.applied(blocks, shown), split(around)
+    if has_edits or len(task.editable) > 1:
+        return _edited(answer, task, edits.targets(answer, shown, numbers))
+    if task.function is None:
+        return extract_program(reply, task.baseline, task.language)
+    if task.is_solver and task.language == "cpp":
+        return _extract_solver(reply)
+    if task.functions:
+        return _extract_all(reply, task.functions)
+    return extract(reply, task.function, task.arity)
+
+
+def _edited(answer: str, task: TaskDescription, shown: Sequence[str]) -> Program:
+    blocks, around = edits.read(answer)
+    if len(task.editable) > 1 or task.settings.get("editable"):
+        code = projects.changed(answer, task, shown)
+    else:
+        code = edits.applied(blocks, shown)
         code = regions.splice(task.baseline, code) if task.function is None else code
         elisions.require_whole(code, "".join(shown))
-        return code, _description(parts, len(parts)), (), len(blocks)
-    if task.function is None:
-        return *extract_program(reply, task.baseline, task.language), 0
-    if task.is_solver and task.language == "cpp":
-        return *_extract_solver(reply), 0
-    if task.functions:
-        return *_extract_all(reply, task.functions), 0
-    return *extract(reply, task.function, task.arity), 0
+    parts = split(around)
+    return Program(code, _description(parts, len(parts)), edits=len(blocks))
 
 
-def _extract_all(reply: Reply, functions: Sequence[str]) -> Extracted:
+def _extract_all(reply: Reply, functions: Sequence[str]) -> Program:
     """For each function, the last block that defines it."""
     parts, places = _parts(reply), set()
     blocks = {n: part.text for n, part in enumerate(parts) if isinstance(part, Block)}
@@ -61,7 +72,7 @@ def _extract_all(reply: Reply, functions: Sequence[str]) -> Extracted:
         places.add(found[-1])
     code = "\n\n\n".join(blocks[n].strip("\n").rstrip() for n in sorted(places)) + "\n"
     elisions.require_whole_python(code)
-    return code, _description(parts, min(places)), ()
+    return Program(code, _description(parts, min(places)))
 
 
 def is_probe(reply: Reply) -> bool:
@@ -71,7 +82,7 @@ def is_probe(reply: Reply) -> bool:
     return bool(labels) and labels[-1].lower() == "probe"
 
 
-def _extract_solver(reply: Reply) -> Extracted:
+def _extract_solver(reply: Reply) -> Program:
     parts = _parts(reply)
     whole = [
         part for part in parts if isinstance(part, Block) and re.search(r"\bmain\s*\(", part.text)
@@ -79,10 +90,10 @@ def _extract_solver(reply: Reply) -> Extracted:
     if not whole:
         raise UnusableError("The reply held neither a C++ program with `main` nor an edit.")
     elisions.require_whole(code := whole[-1].text.strip("\n") + "\n", "")
-    return code, _description(parts, parts.index(whole[-1])), ()
+    return Program(code, _description(parts, parts.index(whole[-1])))
 
 
-def extract(reply: Reply, function: str, arity: int) -> Extracted:
+def extract(reply: Reply, function: str, arity: int) -> Program:
     """The last block that defines `function`, or failing that, some other function."""
     parts = _parts(reply)
     if not any(isinstance(part, Block) and _DEFINITION.search(part.text) for part in parts):
@@ -97,10 +108,10 @@ def extract(reply: Reply, function: str, arity: int) -> Extracted:
     others = [block.text for block in blocks if block is not found[-1]]
     code, done = repairs.repaired(found[-1].text, others, function, arity)
     elisions.require_whole_python(code)
-    return code, _description(parts, parts.index(found[-1])), done
+    return Program(code, _description(parts, parts.index(found[-1])), done)
 
 
-def extract_program(reply: Reply, initial: str, language: str) -> Extracted:
+def extract_program(reply: Reply, initial: str, language: str) -> Program:
     """A whole program, in any language. Only its marked regions are new."""
     parts = _parts(reply)
     blocks = [part for part in parts if isinstance(part, Block) and part.text.strip()]
@@ -113,7 +124,7 @@ def extract_program(reply: Reply, initial: str, language: str) -> Extracted:
     block = (marked or [block for block in tagged if 3 * len(block.text) > longest])[-1]
     code = regions.splice(initial, block.text)
     elisions.require_whole(code, initial)
-    return code, _description(parts, parts.index(block)), ()
+    return Program(code, _description(parts, parts.index(block)))
 
 
 def _parts(reply: Reply) -> list[str | Block]:
@@ -136,8 +147,8 @@ def _unfenced(part: str | Block) -> list[str | Block]:
             rest = part[start + len(code) :]
             # Code that breaks off in mid-statement is not followed by prose.
             if not rest.lstrip("\n").startswith((" ", "\t")):
-                return [part[:start], Block("", code, closed=bool(rest.strip())), rest]
-    return [part[: definition.start()], Block("", part[definition.start() :], closed=False)]
+                return [part[:start], Block("", code), rest]
+    return [part[: definition.start()], Block("", part[definition.start() :])]
 
 
 def _parsable_start(code: str) -> str:

@@ -6,6 +6,7 @@ Files that the reply does not name stay as they are.
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 from heuristry.core import bundles
@@ -19,8 +20,8 @@ _PATH = re.compile(r"[\w./-]*\w\.\w{1,8}")
 _Change = tuple[str | None, edits.Edit | str]  # The file if it is named, and an edit or its text.
 
 
-def changed(answer: str, task: TaskDescription, shown: Sequence[str]) -> tuple[str, int]:
-    """The first of the programs `shown` that every change fits, changed; and the count of edits."""
+def changed(answer: str, task: TaskDescription, shown: Sequence[str]) -> str:
+    """The first of the programs `shown` that every change fits, with the changes made."""
     (blocks, _), rest = edits.read(answer), edits.without_blocks(answer)
     changes: list[_Change] = []
     for before, part in pairwise(split(rest)):
@@ -32,15 +33,7 @@ def changed(answer: str, task: TaskDescription, shown: Sequence[str]) -> tuple[s
         changes.append((name := _named(above, task) or name, block))
     if not changes:
         raise UnusableError("The reply held no edit, and no code block below a file's path.")
-    refusals = []
-    for program in shown:
-        try:
-            return _applied(changes, task, program), len(blocks)
-        except edits.AmbiguousError:
-            raise
-        except UnusableError as refusal:
-            refusals.append(refusal)
-    raise refusals[0]
+    return edits.first_fit(shown, partial(_applied, changes, task))
 
 
 def _named(above: str, task: TaskDescription) -> str | None:
@@ -67,7 +60,7 @@ def _applied(changes: Sequence[_Change], task: TaskDescription, program: str) ->
         if any(bundles.heading(each) in f"{text}\n" for each in files) and len(files) > 1:
             raise UnusableError("No file may hold a line of the form `==> PATH <==`.")
         files[name] = text
-    for name in {name for name, text in files.items() if text != initial[name]}:
+    for name in [name for name, text in files.items() if text != initial[name]]:
         files[name] = regions.splice(initial[name], files[name])
     return bundles.joined(files)
 

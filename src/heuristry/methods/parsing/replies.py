@@ -34,7 +34,6 @@ class UnusableError(Exception):
 class Block:
     language: str
     text: str
-    closed: bool
 
 
 def final_answer(reply: Reply, start: re.Pattern[str] | None = None) -> str:
@@ -78,12 +77,12 @@ def split(answer: str) -> list[str | Block]:
             fence, language, lines, margin = opening[1], opening[2].lower(), [], _margin(line)
         elif fence and _closes(line, fence, margin):
             lines.append(line[: line.index(fence)])
-            parts.append(Block(language, _dedented("\n".join(lines)), closed=True))
+            parts.append(Block(language, _dedented("\n".join(lines))))
             fence, lines = "", []
         else:
             lines.append(line)
     rest = "\n".join(lines)
-    return [*parts, Block(language, _dedented(rest), closed=False) if fence else rest]
+    return [*parts, Block(language, _dedented(rest)) if fence else rest]
 
 
 def _closes(line: str, fence: str, margin: int) -> bool:

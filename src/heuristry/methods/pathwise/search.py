@@ -139,10 +139,8 @@ def _policy(state: State, settings: Settings, step: str, frontier: FrontierSet) 
 def _rollouts(state: State, settings: Settings, step: str) -> list[Request]:
     """Each action's first rollout comes before any second, in case the budget runs out."""
     planned = _policy_context(state, step)
-    progress, shared = (
-        planned["progress"],
-        {key: planned[key] for key in planned.keys() & {"hints"}},
-    )
+    progress = planned["progress"]
+    shared = {key: planned[key] for key in planned.keys() & {"hints"}}
     if settings.facts:
         shared["best"] = state.ranked(planned["nodes"])[0]
     requests = []

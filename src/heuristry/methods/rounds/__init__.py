@@ -18,7 +18,8 @@ from heuristry.methods.engine.method import (
     Request,
     hints,
 )
-from heuristry.methods.engine.questions import Program, Review, ReviewStep, WriteProgram
+from heuristry.methods.engine.questions import Review, ReviewStep, WriteProgram
+from heuristry.methods.parsing.extraction import Program
 from heuristry.methods.parsing.replies import shorten
 from heuristry.methods.rounds.calling import MethodError, next_round, settings_model
 from heuristry.projections.rounds import Asked
@@ -26,7 +27,7 @@ from heuristry.projections.state import State
 
 Proposer = Callable[[State], types.RoundProposed]  # It may raise MethodError.
 IDLE_ROUNDS = 10
-MEND = "Mend it, and give it again with --method when you resume."
+METHOD_ADVICE = "Mend it, and give it again with --method when you resume."
 UNKNOWN = ModelStructure(components=0, call_kinds=0, calls_per_candidate=1)
 
 
@@ -40,7 +41,9 @@ def decide(propose: Proposer, state: State, settings: Any) -> Decisions:
             raise MethodError(f"It asked for no candidate in {IDLE_ROUNDS} rounds in a row.")
         return [propose(state)]
     except MethodError as error:
-        return [types.DrainBegun("failed", f"The method {state.method} failed. {error} {MEND}")]
+        return [
+            types.DrainBegun("failed", f"The method {state.method} failed. {error} {METHOD_ADVICE}")
+        ]
 
 
 def _unsent(state: State) -> list[Request]:

@@ -18,7 +18,8 @@ from heuristry.methods.engine.method import (
     draws,
     hints,
 )
-from heuristry.methods.engine.questions import Compress, Notes, Program, WriteProgram
+from heuristry.methods.engine.questions import Compress, Notes, WriteProgram
+from heuristry.methods.parsing.extraction import Program
 from heuristry.projections.state import State
 
 CUES = "refine", "simplify", "combine", "rethink", "depart"

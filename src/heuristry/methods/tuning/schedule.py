@@ -11,8 +11,7 @@ from dataclasses import replace
 from heuristry.core.messages import GENERATION, Batch, Point, Sweep
 from heuristry.events import types
 from heuristry.methods.engine.candidates import proposal
-from heuristry.methods.engine.limits import RETEST
-from heuristry.methods.engine.method import Decisions, Request, seed_for
+from heuristry.methods.engine.method import RETEST, Decisions, Request, seed_for
 from heuristry.methods.tuning import comparison, parameters
 from heuristry.methods.tuning.exposure import MOST_PARAMETERS, expose, marked, offered
 from heuristry.projections.state import State
@@ -38,7 +37,7 @@ def decide(state: State) -> Decisions:
     return []
 
 
-def holds_the_floor(state: State) -> bool:
+def is_tuning(state: State) -> bool:
     """Whether the method must wait for a tuning, or for the score of its result."""
     is_requested = any(request.sent.job in JOBS for request in state.work.open.values())
     is_unscored = any(each.origin == "tune" for each in state.graph.unscored.values())
@@ -46,13 +45,10 @@ def holds_the_floor(state: State) -> bool:
 
 
 def begin(state: State, number: int, trials: int, charged: bool = False) -> list[Request]:
-    """Nothing, if the candidate has no parameter. Few trials get only the last few in the text."""
+    """The first batch, if it has parameters. With few trials, only its last few are tuned."""
     code = state.graph.candidates[number].code
-    if (
-        state.task.is_solver
-        and not charged
-        and (offers := offered(code)[: comparison.room(trials)])
-    ):
+    is_measured = state.task.is_solver and not charged
+    if is_measured and (offers := offered(code)[: comparison.room(trials)]):
         context = {
             "knobs": tuple(parameter for parameter, _ in offers),
             "seeds": (seed_for(state, TRY, number),),

@@ -48,10 +48,10 @@ class Dashboard:
             return {"version": version, "names": list(self._rows), "rows": rows}
 
     def _refresh(self) -> None:
-        rows, facts, version = {}, delays.Facts(self._store), self._version + 1
+        rows, waiting, version = {}, delays.Queue(self._store), self._version + 1
         for status in self._listing.statuses():
             stop = status["reason"], status.get("updated", 0)
-            found = delays.of(name := status["name"], status["state"], *stop, facts)
+            found = delays.of(name := status["name"], status["state"], *stop, waiting)
             if not (row := self._rows.get(name)) or (row.status, row.delays) != (status, found):
                 row = _Row(status, found, markup.entry("runs", run=status, delays=found), version)
             rows[name] = row

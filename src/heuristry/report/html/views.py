@@ -9,11 +9,11 @@ from heuristry.errors import InputError
 from heuristry.events.lease import has_writer
 from heuristry.events.log import Log
 from heuristry.projections.graph import Candidate
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.report import delays, documents, lineage, results
 from heuristry.report.documents import Document
 from heuristry.report.html import markup
-from heuristry.report.html.history import History
+from heuristry.report.html.rows import PageRows
 from heuristry.report.text import inert
 from heuristry.runs import records
 from heuristry.runs.records import Snapshot
@@ -31,7 +31,7 @@ class View:
         self._log = log
         self._turn = threading.RLock()
         self._run: Snapshot | None = None
-        self._history = History()
+        self._rows = PageRows()
         self._evidence: tuple[str, Document] = "", {}  # With the head that it is of.
 
     def file(self, evidence: Evidence) -> str:
@@ -50,13 +50,13 @@ class View:
         """What a page that has `seen` this version lacks, if anything."""
         with self._turn:
             run = self._read()
-            found = delays.of(run.name, run.standing, *_stop(run), delays.Facts(self._log.store))
+            found = delays.of(run.name, run.standing, *_stop(run), delays.Queue(self._log.store))
             notices = markup.entry("delays", delays=found)
             if seen == _version(run, notices):
                 return None
             number, head, *_ = *seen.split("-"), ""
             after = int(number) if number.isdecimal() and len(number) < 10 else 0
-            is_ours = self._history.heads[after - 1 : after] == [head]
+            is_ours = self._rows.heads[after - 1 : after] == [head]
             return self._data(run, after if is_ours else 0, notices) | {
                 "summary": _summary(run, {})
             }
@@ -81,9 +81,9 @@ class View:
         if known and records.continues(log, record := known.record):
             news = Record.unfolding(log.commits(record.commits, record.head), record)
         else:
-            news, self._history = Record.unfolding(log.commits()), History()
+            news, self._rows = Record.unfolding(log.commits()), PageRows()
         for record, commit in news:
-            self._history.add(record, commit)
+            self._rows.add(record, commit)
         self._run = Snapshot(log.name, record, was_live or has_writer(log))
         return self._run
 
@@ -100,7 +100,7 @@ class View:
             "maximise": task.maximise,
             "baseline": run.state.best.baseline,
             "instances": [*map(inert, task.train.labels)] if task.is_solver else [],
-            **self._history.after(after),
+            **self._rows.after(after),
         }
 
     def _details(self, run: Snapshot, found: Candidate) -> str:
@@ -111,7 +111,7 @@ class View:
         return markup.fragment(
             "candidate.html",
             candidate=found,
-            at=self._history.times[found.id],
+            at=self._rows.times[found.id],
             listings=state.task.listings(found.code),
             measures=results.measures(found.result.measures if found.result else {}),
             instances=results.instances(documents.instances(state, found), without="best"),
@@ -124,7 +124,7 @@ class View:
             gain=lineage.gain(state, found),
             probes=documents.probes(state, found),
             node=state.tree.nodes.get(found.id),
-            calls=records.exchanges_in(self._log, self._history.calls.get(found.key, [])),
+            calls=records.exchanges_in(self._log, self._rows.calls.get(found.key, [])),
         )
 
     def _page(self, data: Document | None, details: dict[int, str], live: bool) -> str:

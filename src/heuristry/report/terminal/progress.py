@@ -12,8 +12,9 @@ from rich.table import Table
 from rich.text import Text
 
 from heuristry.events.types import Commit
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.report import documents
+from heuristry.report.documents import cost
 from heuristry.report.narration import is_notable, narrate
 from heuristry.report.text import against, dollars, held_out_names, method_and_models, number
 from heuristry.runs.records import Snapshot
@@ -114,4 +115,4 @@ def _standing(record: Record) -> str:
 def _spent(record: Record) -> str:
     spent = record.state.budget
     tokens = f"{'about ' * spent.estimated}{spent.input_tokens + spent.output_tokens:,} tokens"
-    return f"{tokens}, {dollars(spent.cost_usd if spent.priced else None)}"
+    return f"{tokens}, {dollars(cost(record.state))}"

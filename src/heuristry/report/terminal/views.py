@@ -116,7 +116,7 @@ def candidate(state: State, found: Candidate) -> None:
             names = " ".join(f"#{parent}" for parent in parents)
             rows.append([f"#{each.id}", _outcome(each), names or "-", directive or "-"])
         table(["candidate", "score", "parents", "directive"], rows)
-        say("\nAgainst its best parent:")
+        say("\nAgainst its parent:")
         source(lineage.diff(state, found) or "No change.", "diff")
 
 

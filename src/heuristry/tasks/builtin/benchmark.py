@@ -11,7 +11,7 @@ from heuristry.errors import InputError
 from heuristry.tasks import pictures
 from heuristry.tasks.builtin.settings import Tables
 from heuristry.tasks.files.folders import each_read
-from heuristry.tasks.files.text import MOST_INSTANCES
+from heuristry.tasks.files.text import MOST_INSTANCES, Choices, File
 from heuristry.tasks.spec import SPLITS
 from heuristry.tasks.task import Task
 
@@ -25,9 +25,8 @@ class Benchmark(Task, Tables):
     sets: ClassVar[Mapping[str, tuple[int, Sequence[int]]]]
     # By split. Splits with the same seed continue one stream.
     seeds: ClassVar[Mapping[str, int]]
-    bundle: ClassVar[int] = (
-        1  # Drawn instances that may share a process, if the candidate is quick.
-    )
+    # So many drawn instances may share a process, if the candidate is quick.
+    bundle: ClassVar[int] = 1
 
     size: int | None = Field(None, ge=2, le=LARGEST, description="Instance size.")
     count: int | None = Field(None, ge=1, le=MOST_INSTANCES, description="Instances in a set.")
@@ -38,7 +37,7 @@ class Benchmark(Task, Tables):
         """The next instance of a stream."""
 
     @abstractmethod
-    def load(self, name: str, content: bytes) -> Sequence[Any]:
+    def read_file(self, file: File) -> Sequence[Any]:
         """The instances in a file of the user's, ready to solve."""
 
     def picture(self, instance: Any, solution: Any, axes: Any) -> None:
@@ -61,7 +60,11 @@ class Benchmark(Task, Tables):
         if self.size or self.count:
             raise InputError("A size or a count cannot be given together with --instances.")
         found: list[Any] = []
-        for name, instances in each_read(files, lambda name: self.load(name, files[name])):
+
+        def read(name: str) -> Sequence[Any]:
+            return self.read_file(File(name, files[name], Choices.of(self)))
+
+        for name, instances in each_read(files, read):
             found += instances
             if len(found) > MOST_INSTANCES:
                 raise InputError(f"With {name}, the instances pass the limit of {MOST_INSTANCES}.")

@@ -12,7 +12,7 @@ from heuristry.tasks.builtin.benchmark import LARGEST
 from heuristry.tasks.builtin.colony import Colony, ant_seed
 from heuristry.tasks.builtin.packing import PackingTask, capacity
 from heuristry.tasks.builtin.settings import Lenient
-from heuristry.tasks.problems import Packing
+from heuristry.tasks.instance_types import Packing
 from heuristry.tasks.task import Heuristic
 
 

@@ -10,7 +10,7 @@ from pydantic import Field
 from heuristry.errors import InvalidAnswerError
 from heuristry.tasks.builtin.packing import PackingTask, capacity
 from heuristry.tasks.builtin.settings import Lenient
-from heuristry.tasks.problems import Packing
+from heuristry.tasks.instance_types import Packing
 from heuristry.tasks.task import Heuristic
 
 # The published sets, in the order drawn: split, count, size, and whether for large bins.

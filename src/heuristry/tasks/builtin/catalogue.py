@@ -5,7 +5,7 @@ from typing import Any
 
 from heuristry.core.options import require_known
 from heuristry.tasks.builtin.benchmark import Benchmark
-from heuristry.tasks.builtin.generated import Generated
+from heuristry.tasks.builtin.problem import BuiltinProblem
 from heuristry.tasks.spec import BUILT_IN, PROBLEMS
 from heuristry.tasks.task import interfaces
 
@@ -18,7 +18,7 @@ def built_in(name: str) -> type[Any]:
     return task
 
 
-def outline(task: Benchmark | Generated) -> dict[str, Any]:
+def outline(task: Benchmark | BuiltinProblem) -> dict[str, Any]:
     """A task as `heuristry tasks` presents it."""
     return {
         "name": task.name,

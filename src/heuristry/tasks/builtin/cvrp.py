@@ -12,7 +12,7 @@ from pydantic import Field
 from heuristry.tasks.answers import Floats, Ints
 from heuristry.tasks.builtin.fleets import PATTERNS, ROUTES, Fleet, places
 from heuristry.tasks.files import solver_instances
-from heuristry.tasks.problems import METRICS
+from heuristry.tasks.instance_types import METRICS
 
 _DEMANDS = {
     "unit demands": (1, 1),
@@ -89,7 +89,7 @@ def solve(instance, seconds, seed):
             f"about {stops:.0f} a route{roads}",
         }
 
-    def oddities(self, random: np.random.RandomState) -> dict[str, Any]:
+    def extreme_instances(self, random: np.random.RandomState) -> dict[str, Any]:
         usual, roads = self.draw(random, 60, 3), self.draw(random, 60, 1)
         huge, demands = self.draw(random, 2000, 3), usual["demands"]
         return {

@@ -16,8 +16,8 @@ from heuristry.tasks.builtin.benchmark import labelled
 from heuristry.tasks.builtin.colony import Colony, ant_seed, desirability
 from heuristry.tasks.builtin.settings import Depots
 from heuristry.tasks.files.routing import read_cvrp
-from heuristry.tasks.files.text import Choices
-from heuristry.tasks.problems import Cities, Deliveries
+from heuristry.tasks.files.text import File, checked_capacity
+from heuristry.tasks.instance_types import Cities, Deliveries, through_depot
 from heuristry.tasks.task import Heuristic
 
 
@@ -61,11 +61,8 @@ def heuristics(
         demands = np.append(0.0, random.randint(1, 10, size))
         return self._completed(Deliveries(cities, demands, 50), "A drawn instance")
 
-    def load(self, name: str, content: bytes) -> list[Deliveries]:
-        return [
-            self._completed(instance, name)
-            for instance in read_cvrp(name, content, Choices.of(self))
-        ]
+    def read_file(self, file: File) -> list[Deliveries]:
+        return [self._completed(instance, file.name) for instance in read_cvrp(file)]
 
     def adapter(self) -> Callable[[Heuristic], Heuristic]:
         def adapt(heuristic: Heuristic) -> Heuristic:
@@ -99,7 +96,7 @@ def heuristics(
         permutation(np.concatenate([[0], *routes]), len(instance.cities), "plan")
         if any(instance.demands[route].cumsum()[-1] > instance.capacity for route in routes):
             raise InvalidAnswerError("A route carries more than a vehicle can.")
-        walk = np.concatenate([[0], *(np.append(route, 0) for route in routes)])
+        walk = through_depot(routes)
         return instance.cities.length(walk) + float(solution["padding"])
 
     def reference(self, instance: Deliveries) -> tuple[float, str] | None:
@@ -110,9 +107,6 @@ def heuristics(
         return {"routes": [labelled(route, instance.cities.labels) for route in solution["routes"]]}
 
     def _completed(self, instance: Deliveries, source: str) -> Deliveries:
-        capacity, largest = self.capacity or instance.capacity, instance.demands.max()
-        if capacity is None:
-            raise InputError(f"{source} gives no capacity. Add --set task.capacity=C.")
-        if largest > capacity:
-            raise InputError(f"{source} has a demand of {largest:g}, which is above task.capacity.")
-        return replace(instance, cities=self.measured(instance.cities), capacity=float(capacity))
+        wanted = self.capacity or instance.capacity
+        capacity = checked_capacity(source, wanted, instance.demands.max())
+        return replace(instance, cities=self.measured(instance.cities), capacity=capacity)

@@ -9,8 +9,9 @@ from pydantic import Field
 from heuristry.errors import InvalidAnswerError
 from heuristry.tasks import pictures
 from heuristry.tasks.answers import Floats, Ints, integers
-from heuristry.tasks.builtin.generated import Generated
+from heuristry.tasks.builtin.problem import BuiltinProblem
 from heuristry.tasks.builtin.settings import Depots
+from heuristry.tasks.instance_types import through_depot
 
 ROUTES = (
     "A solution is a list of routes, and a route lists its customers in order, without the depot, "
@@ -19,7 +20,7 @@ ROUTES = (
 PATTERNS = "scattered", "clustered", "partly clustered"
 
 
-class Fleet(Generated, Depots):
+class Fleet(BuiltinProblem, Depots):
     objective = "mean distance"
 
     capacity: float | None = Field(None, gt=0, le=1e15, description="Replaces a file's own.")
@@ -49,7 +50,7 @@ class Fleet(Generated, Depots):
                     f"capacity is {instance['capacity']:g}."
                 )
         self.check(instance, routes)
-        walk = np.concatenate([[0], *(np.append(route, 0) for route in routes)])
+        walk = through_depot(routes)
         return round(float(self.between(instance, walk[:-1], walk[1:]).sum()), 6)
 
     def reference(self, instance: Any) -> tuple[float, str] | None:

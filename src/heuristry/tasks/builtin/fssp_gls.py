@@ -12,8 +12,8 @@ from heuristry.tasks.answers import Floats, Ints, integers, numbers, permutation
 from heuristry.tasks.builtin.benchmark import Benchmark, labelled
 from heuristry.tasks.builtin.settings import Lenient
 from heuristry.tasks.files.flow_shop import read_flow_shop
-from heuristry.tasks.files.text import Choices
-from heuristry.tasks.problems import FlowShop
+from heuristry.tasks.files.text import File
+from heuristry.tasks.instance_types import FlowShop
 from heuristry.tasks.task import Heuristic
 
 _RETURN_EVERY = 50
@@ -62,8 +62,8 @@ def get_matrix_and_jobs(current_sequence: np.ndarray, time_matrix: np.ndarray, m
         times = [random.randint(1, 100) for _ in range(size * machines)]
         return FlowShop(np.array(times, float).reshape(size, machines))
 
-    def load(self, name: str, content: bytes) -> list[FlowShop]:
-        return read_flow_shop(name, content, Choices.of(self))
+    def read_file(self, file: File) -> list[FlowShop]:
+        return read_flow_shop(file)
 
     def solve(self, instance: FlowShop, heuristic: Heuristic) -> Any:
         times = np.ascontiguousarray(instance.times)

@@ -8,7 +8,7 @@ import numpy as np
 from heuristry.errors import InvalidAnswerError
 from heuristry.tasks import pictures
 from heuristry.tasks.answers import numbers
-from heuristry.tasks.builtin.generated import Generated
+from heuristry.tasks.builtin.problem import BuiltinProblem
 from heuristry.tasks.files import solver_instances
 
 # Machines, the range of durations, and whether the machines are in two stages. With `sizes`, these
@@ -29,7 +29,7 @@ _SHOPS = (
 )
 
 
-class JobShop(Generated):
+class JobShop(BuiltinProblem):
     """Job shop scheduling: a whole solver."""
 
     name = "job-shop"
@@ -75,7 +75,7 @@ def solve(instance, seconds, seed):
             "_character": f"{size} jobs, {count} machines, durations of {least} to {most}{flow}",
         }
 
-    def oddities(self, random: np.random.RandomState) -> dict[str, Any]:
+    def extreme_instances(self, random: np.random.RandomState) -> dict[str, Any]:
         def shop(jobs: int, count: int, least: int, most: int) -> dict[str, Any]:
             return {
                 "machines": np.argsort(random.rand(jobs, count)),
@@ -119,9 +119,8 @@ def solve(instance, seconds, seed):
             return known, "the best known makespan"
         machines, durations = instance["machines"], instance["durations"]
         loads = np.bincount(machines.ravel(), durations.ravel())
-        return float(
-            max(loads.max(), durations.sum(axis=1).max())
-        ), "the longest job or machine, a weak bound"
+        longest = max(loads.max(), durations.sum(axis=1).max())
+        return float(longest), "the longest job or machine, a weak bound"
 
     def picture(self, instance: Any, solution: Any, axes: Any) -> None:
         starts, names = np.array(solution), instance.get("_labels", ())

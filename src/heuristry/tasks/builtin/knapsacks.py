@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from heuristry.errors import InputError, InvalidAnswerError
+from heuristry.errors import InvalidAnswerError
 from heuristry.tasks.answers import Floats, subset
 from heuristry.tasks.builtin.benchmark import Benchmark, labelled, require_at_most
 from heuristry.tasks.files.knapsack import read_knapsack
-from heuristry.tasks.files.text import Choices
-from heuristry.tasks.problems import Knapsack
+from heuristry.tasks.files.text import File, checked_capacity
+from heuristry.tasks.instance_types import Knapsack
 
 _MOST_ITEMS = 10_000
 _ROUNDING = 1e-12  # A sum in another order may differ by this much.
@@ -23,14 +23,12 @@ class KnapsackTask(Benchmark):
 
     capacity: float | None = Field(None, gt=0, description="Replaces the instance's own.")
 
-    def load(self, name: str, content: bytes) -> list[Knapsack]:
-        found = [
-            self.sized(instance) for instance in read_knapsack(name, content, Choices.of(self))
-        ]
+    def read_file(self, file: File) -> list[Knapsack]:
+        found = [self.sized(instance) for instance in read_knapsack(file)]
         for instance in found:
-            require_at_most(len(instance.values), _MOST_ITEMS, "items", name)
+            require_at_most(len(instance.values), _MOST_ITEMS, "items", file.name)
             if instance.capacities is None:
-                raise InputError(f"{name} gives no capacity. Add --set task.capacity=C.")
+                checked_capacity(file.name, None, 0)
         return found
 
     def sized(self, instance: Knapsack) -> Knapsack:

@@ -8,7 +8,8 @@ import numpy as np
 from heuristry.errors import InputError, InvalidAnswerError
 from heuristry.tasks.answers import Floats
 from heuristry.tasks.builtin.knapsacks import KnapsackTask, capacities, unit
-from heuristry.tasks.problems import Knapsack
+from heuristry.tasks.files.text import File
+from heuristry.tasks.instance_types import Knapsack
 from heuristry.tasks.task import Heuristic
 
 _OPTIMUM_SECONDS = 10.0
@@ -43,10 +44,12 @@ def select_next_item(remaining_capacity: float, weights: np.ndarray, values: np.
         items, capacity = random.rand(size, 2), 12.5 if size == 50 else 25
         return self.sized(Knapsack(items[:, 1], items[:, :1], np.array([capacity])))
 
-    def load(self, name: str, content: bytes) -> list[Knapsack]:
-        found = super().load(name, content)
+    def read_file(self, file: File) -> list[Knapsack]:
+        found = super().read_file(file)
         if any(instance.weights.shape[1] > 1 for instance in found):
-            raise InputError(f"The items of {name} have several weights. Use mkp-aco for those.")
+            raise InputError(
+                f"The items of {file.name} have several weights. Use mkp-aco for those."
+            )
         return found
 
     def adapter(self) -> Callable[[Heuristic], Heuristic]:

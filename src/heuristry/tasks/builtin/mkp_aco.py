@@ -8,7 +8,7 @@ from pydantic import Field
 from heuristry.kernels import mkp_colony
 from heuristry.tasks.builtin.colony import Colony, ant_seed, desirability
 from heuristry.tasks.builtin.knapsacks import KnapsackTask, capacities, unit
-from heuristry.tasks.problems import Knapsack
+from heuristry.tasks.instance_types import Knapsack
 from heuristry.tasks.task import Heuristic
 
 

@@ -14,8 +14,8 @@ from heuristry.tasks.builtin.benchmark import labelled
 from heuristry.tasks.builtin.colony import Colony, ant_seed, desirability
 from heuristry.tasks.builtin.settings import Depots
 from heuristry.tasks.files.routing import read_op
-from heuristry.tasks.files.text import Choices
-from heuristry.tasks.problems import Cities, Prizes
+from heuristry.tasks.files.text import File
+from heuristry.tasks.instance_types import Cities, Prizes
 from heuristry.tasks.remarks import remark
 from heuristry.tasks.task import Heuristic
 
@@ -54,10 +54,10 @@ def heuristics(prize: np.ndarray, distance: np.ndarray, maxlen: float) -> np.nda
     def draw(self, random: np.random.RandomState, size: int) -> Prizes:
         return self._completed(Prizes(Cities(random.rand(size, 2)), None, None))
 
-    def load(self, name: str, content: bytes) -> list[Prizes]:
-        found = read_op(name, content, Choices.of(self))
+    def read_file(self, file: File) -> list[Prizes]:
+        found = read_op(file)
         if any(instance.prizes is None for instance in found):
-            remark(f"{name} gives no prizes, so they grow with the distance from the depot.")
+            remark(f"{file.name} gives no prizes, so they grow with the distance from the depot.")
         return [self._completed(instance) for instance in found]
 
     def solve(self, instance: Prizes, heuristic: Heuristic) -> Any:
@@ -66,7 +66,7 @@ def heuristics(prize: np.ndarray, distance: np.ndarray, maxlen: float) -> np.nda
         assert limit is not None
         prizes, distances = prizes / (prizes.max() or 1.0), routing.distances(cities, diagonal=1e9)
         answer = heuristic(prizes, distances, limit / routing.unit(cities))
-        problem = routing.lengths(cities), prizes, limit, desirability(answer, distances.shape)
+        problem = cities.lengths(), prizes, limit, desirability(answer, distances.shape)
         return op_colony.search(*problem, *self.colony(), ant_seed())
 
     def score(self, instance: Prizes, solution: Any) -> float:

@@ -7,12 +7,12 @@ from typing import Any, ClassVar
 import numpy as np
 from pydantic import Field
 
-from heuristry.errors import InputError, InvalidAnswerError
+from heuristry.errors import InvalidAnswerError
 from heuristry.tasks.answers import integers
 from heuristry.tasks.builtin.benchmark import Benchmark, labelled, require_at_most
 from heuristry.tasks.files.packing import read_packing
-from heuristry.tasks.files.text import Choices
-from heuristry.tasks.problems import Packing
+from heuristry.tasks.files.text import File, checked_capacity
+from heuristry.tasks.instance_types import Packing
 
 
 class PackingTask(Benchmark):
@@ -22,21 +22,18 @@ class PackingTask(Benchmark):
 
     capacity: float | None = Field(None, gt=0, le=10**9, description="Replaces the instance's own.")
 
-    def load(self, name: str, content: bytes) -> list[Packing]:
-        found = read_packing(name, content, Choices.of(self))
+    def read_file(self, file: File) -> list[Packing]:
+        found = read_packing(file)
         for instance in found:
-            require_at_most(len(instance.sizes), self.most_items, "items", name)
-        return [self.sized(instance, name) for instance in found]
+            require_at_most(len(instance.sizes), self.most_items, "items", file.name)
+        return [self.sized(instance, file.name) for instance in found]
 
     def sized(self, instance: Packing, source: str = "A drawn instance") -> Packing:
         if self.capacity is not None:
             units = math.floor(self.capacity / instance.unit + 1e-6)
             instance = replace(instance, capacity=units, best_known=None)
-        if instance.capacity is None:
-            raise InputError(f"{source} gives no capacity. Add --set task.capacity=C.")
-        if instance.sizes.max() > instance.capacity:
-            largest = instance.sizes.max() * instance.unit
-            raise InputError(f"{source} has an item of {largest:g}, which is above task.capacity.")
+        capacity = None if instance.capacity is None else instance.capacity * instance.unit
+        checked_capacity(source, capacity, instance.sizes.max() * instance.unit, "an item")
         return instance
 
     def score(self, instance: Packing, solution: Any) -> float:

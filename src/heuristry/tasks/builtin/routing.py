@@ -14,17 +14,11 @@ from heuristry.tasks.answers import Floats, permutation
 from heuristry.tasks.builtin.benchmark import Benchmark, labelled
 from heuristry.tasks.digests import digest
 from heuristry.tasks.files.routing import read_tsp
-from heuristry.tasks.files.text import Choices
-from heuristry.tasks.problems import Cities
+from heuristry.tasks.files.text import File
+from heuristry.tasks.instance_types import Cities
 
 _PLANAR = "euclidean", "EUC_2D", "CEIL_2D"
 _NEAREST = 1e-6  # Between distinct nodes, so that 1/d is finite for duplicate points.
-
-
-def lengths(cities: Cities) -> Floats:
-    """All distances, in the instance's own metric."""
-    nodes = np.arange(len(cities))
-    return cities.between(nodes[:, None], nodes[None, :])
 
 
 def unit(cities: Cities) -> float:
@@ -33,11 +27,11 @@ def unit(cities: Cities) -> float:
         return 1.0
     if cities.matrix is None and cities.coordinates is not None and cities.metric in _PLANAR:
         return float(np.ptp(cities.coordinates, axis=0).max()) or 1.0
-    return float(lengths(cities).max()) / math.sqrt(2) or 1.0
+    return float(cities.lengths().max()) / math.sqrt(2) or 1.0
 
 
 def distances(cities: Cities, diagonal: float) -> Floats:
-    matrix = np.maximum(lengths(cities) / unit(cities), _NEAREST)
+    matrix = np.maximum(cities.lengths() / unit(cities), _NEAREST)
     np.fill_diagonal(matrix, diagonal)
     return matrix
 
@@ -80,8 +74,8 @@ class TspTask(Routing):
     def draw(self, random: np.random.RandomState, size: int) -> Cities:
         return Cities(random.rand(size, 2))
 
-    def load(self, name: str, content: bytes) -> list[Cities]:
-        return [self.measured(cities) for cities in read_tsp(name, content, Choices.of(self))]
+    def read_file(self, file: File) -> list[Cities]:
+        return [self.measured(cities) for cities in read_tsp(file)]
 
     def score(self, instance: Cities, solution: Any) -> float:
         tour = permutation(solution, len(instance), "tour")

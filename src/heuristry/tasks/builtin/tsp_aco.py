@@ -5,7 +5,7 @@ from typing import Any
 from heuristry.kernels import tsp_colony
 from heuristry.tasks.builtin import routing
 from heuristry.tasks.builtin.colony import Colony, ant_seed, desirability
-from heuristry.tasks.problems import Cities
+from heuristry.tasks.instance_types import Cities
 from heuristry.tasks.task import Heuristic
 
 

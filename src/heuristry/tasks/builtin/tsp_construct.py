@@ -9,7 +9,7 @@ from pydantic import Field
 from heuristry.errors import InvalidAnswerError
 from heuristry.tasks.answers import Floats
 from heuristry.tasks.builtin import routing
-from heuristry.tasks.problems import Cities
+from heuristry.tasks.instance_types import Cities
 from heuristry.tasks.task import Heuristic
 
 _SET = "is a Python set: convert it with list() before indexing with it"

@@ -9,7 +9,7 @@ from heuristry.kernels import tsp_gls
 from heuristry.tasks.answers import numbers
 from heuristry.tasks.builtin import routing
 from heuristry.tasks.builtin.settings import Lenient
-from heuristry.tasks.problems import Cities
+from heuristry.tasks.instance_types import Cities
 from heuristry.tasks.task import Heuristic
 
 

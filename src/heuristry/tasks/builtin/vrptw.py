@@ -14,7 +14,7 @@ from heuristry.errors import InvalidAnswerError
 from heuristry.tasks.answers import Floats, Ints
 from heuristry.tasks.builtin.fleets import PATTERNS, ROUTES, Fleet, places
 from heuristry.tasks.files import hours, solver_instances
-from heuristry.tasks.problems import METRICS
+from heuristry.tasks.instance_types import METRICS, through_depot
 
 _TOLERANCE = 1e-6  # Sums of tenths are not exact.
 
@@ -95,7 +95,7 @@ def solve(instance, seconds, seed):
             f"{share:.0%} with windows of {width:.1%} of the day"
         }
 
-    def oddities(self, random: np.random.RandomState) -> dict[str, Any]:
+    def extreme_instances(self, random: np.random.RandomState) -> dict[str, Any]:
         usual, huge = self.draw(random, 100, 0), self.draw(random, 2000, 0)
         arrivals, routes = _planned(usual)
         fixed = {"ready": arrivals, "due": np.append(usual["due"][0], arrivals[1:])}
@@ -146,7 +146,7 @@ def solve(instance, seconds, seed):
     def _visits(self, instance: Any, routes: list[Ints]) -> Iterator[tuple[int, float]]:
         """Each customer with the start of its service, and each return to the depot."""
         ready, service = instance["ready"].tolist(), instance["service"].tolist()
-        walk = np.concatenate([[0], *(np.append(route, 0) for route in routes)])
+        walk = through_depot(routes)
         legs, now = self.between(instance, walk[:-1], walk[1:]).tolist(), ready[0]
         for node, leg in zip(walk[1:].tolist(), legs, strict=True):
             yield node, (now := max(now + leg, ready[node]))

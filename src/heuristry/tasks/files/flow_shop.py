@@ -14,13 +14,11 @@ from heuristry.tasks.files.text import (
     MOST_INSTANCES,
     MOST_JOBS,
     MOST_MACHINES,
-    UNSAID,
-    Choices,
     File,
     Text,
     amounts,
 )
-from heuristry.tasks.problems import FlowShop
+from heuristry.tasks.instance_types import FlowShop
 
 _MACHINE = re.compile(r"(m|machine|stage|station|op|operation|p|t|time) \d+")
 _NO_MACHINE = re.compile(
@@ -31,8 +29,7 @@ _OTHER = re.compile(
 )
 
 
-def read_flow_shop(name: str, content: bytes, choices: Choices = UNSAID) -> list[FlowShop]:
-    file = File(name, content, choices)
+def read_flow_shop(file: File) -> list[FlowShop]:
     if has_pairs(file):
         return file.named([_from_pairs(file, it) for it in islice(pairs(file), MOST_INSTANCES + 1)])
     if file.sheet or not _is_caption(file.opening[0], "number of jobs"):

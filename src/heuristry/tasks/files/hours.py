@@ -12,7 +12,17 @@ _TIME = re.compile(r"(\d\d?)(?:[:.h]?(\d\d)(?::(\d\d))?)? ?(?:([ap])\.?m?\.?|h|h
 _WORDS = {"noon": "12:00", "midday": "12:00", "midnight": "0:00"}
 _ALWAYS = re.compile(r"|-|any ?(time)?|all day|always|24 ?(h|hrs|hours|/7)")
 _BETWEEN = re.compile(r" ?(?:[-\N{EN DASH}\N{EM DASH}]|\bto\b|\buntil\b|\bbis\b) ?")
-_MINUTES = {"": 1, "m": 1, "min": 1, "h": 60, "hou": 60, "hr": 60, "s": 1 / 60, "sec": 1 / 60}
+_MINUTES = {
+    "": 1,
+    "m": 1,
+    "min": 1,
+    "h": 60,
+    "hou": 60,
+    "hr": 60,
+    "hrs": 60,
+    "s": 1 / 60,
+    "sec": 1 / 60,
+}
 Window = tuple[float | None, float | None]
 
 

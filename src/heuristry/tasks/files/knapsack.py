@@ -11,21 +11,18 @@ from heuristry.tasks.files.text import (
     MOST_CONSTRAINTS,
     MOST_INSTANCES,
     MOST_ITEMS,
-    UNSAID,
-    Choices,
     File,
     Text,
     amounts,
     expect_end,
 )
-from heuristry.tasks.problems import Knapsack
+from heuristry.tasks.instance_types import Knapsack
 
 _WEIGHT = re.compile(r"(item )?(weights?|w|size|volume|mass|resource)\b")
 _CAPACITY = re.compile(r"\b(capacity|cap|limit|max)\b")
 
 
-def read_knapsack(name: str, content: bytes, choices: Choices = UNSAID) -> list[Knapsack]:
-    file = File(name, content, choices)
+def read_knapsack(file: File) -> list[Knapsack]:
     if file.is_table or not file.opening[0].is_numbers():
         return file.named([_from_table(Table(file, "items", MOST_ITEMS))])
     lines, count = file.lines(), 1

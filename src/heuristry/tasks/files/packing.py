@@ -11,19 +11,16 @@ from heuristry.tasks.files.table import Table
 from heuristry.tasks.files.text import (
     MOST_INSTANCES,
     MOST_ITEMS,
-    UNSAID,
-    Choices,
     File,
     Text,
     expect_end,
 )
-from heuristry.tasks.problems import Packing
+from heuristry.tasks.instance_types import Packing
 
 _MOST_DIGITS = 13  # The sum of all sizes then fits 64 bits.
 
 
-def read_packing(name: str, content: bytes, choices: Choices = UNSAID) -> list[Packing]:
-    file = File(name, content, choices)
+def read_packing(file: File) -> list[Packing]:
     if file.is_table or not file.opening[0].is_numbers():
         return file.named([_from_table(Table(file, "items", MOST_ITEMS))])
     lines = file.lines()

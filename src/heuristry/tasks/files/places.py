@@ -11,7 +11,7 @@ from heuristry.tasks.files.columns import plain
 from heuristry.tasks.files.delimited import with_point
 from heuristry.tasks.files.table import Table
 from heuristry.tasks.files.text import Text
-from heuristry.tasks.problems import Cities
+from heuristry.tasks.instance_types import Cities
 
 _BOUNDS = {"latitude": 90, "longitude": 360}
 _NUMBER = r"(\d+(?:[.,]\d+)?)"

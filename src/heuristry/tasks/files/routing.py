@@ -4,13 +4,12 @@ import re
 
 from heuristry.tasks.files.places import cities_of, depot_first, depot_of, metric_of
 from heuristry.tasks.files.table import Table
-from heuristry.tasks.files.text import MOST_NODES, UNSAID, Choices, File, Text, amounts
+from heuristry.tasks.files.text import MOST_NODES, File, Text, amounts
 from heuristry.tasks.files.tsplib import Tsplib, is_tsplib
-from heuristry.tasks.problems import Cities, Deliveries, Prizes
+from heuristry.tasks.instance_types import Cities, Deliveries, Prizes
 
 
-def read_tsp(name: str, content: bytes, choices: Choices = UNSAID) -> list[Cities]:
-    file = File(name, content, choices)
+def read_tsp(file: File) -> list[Cities]:
     if is_tsplib(file):
         return [Tsplib(file, "TSP").cities()]
     table = _table(file, ("x", "y"))
@@ -24,11 +23,8 @@ def read_tsp(name: str, content: bytes, choices: Choices = UNSAID) -> list[Citie
     return [cities]
 
 
-def read_cvrp(
-    name: str, content: bytes, choices: Choices = UNSAID, *names: str
-) -> list[Deliveries]:
+def read_cvrp(file: File, *names: str) -> list[Deliveries]:
     """`names` are the meanings of columns that name the stops before an id does."""
-    file = File(name, content, choices)
     if not is_tsplib(file):
         table = _table(file, ("x", "y", "demand"))
         table.refuse("a route length limit", "a limit on the vehicles")
@@ -58,8 +54,7 @@ def _deliveries(cities: Cities, cells: list[Text], depot: int, stated: Text | No
     return Deliveries(cities, amounts(cells, "the demand", capacity), capacity, cities.name)
 
 
-def read_op(name: str, content: bytes, choices: Choices = UNSAID) -> list[Prizes]:
-    file = File(name, content, choices)
+def read_op(file: File) -> list[Prizes]:
     if is_tsplib(file):
         tsplib = Tsplib(file, "TSP", "OP")
         cities, stated = tsplib.cities(), tsplib.values.get("COST_LIMIT")

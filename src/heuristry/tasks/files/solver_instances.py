@@ -12,28 +12,28 @@ from typing import Any
 
 import numpy as np
 
-from heuristry.errors import InputError
-from heuristry.tasks.answers import Floats
 from heuristry.tasks.files import shops, time_windows
 from heuristry.tasks.files.routing import read_cvrp
-from heuristry.tasks.files.text import Choices, File
+from heuristry.tasks.files.text import Choices, File, checked_capacity
 
 Instance = dict[str, Any]
 
 
 def cvrp(path: Path, task: Any) -> Instance:
     """`task` has the settings, here and below."""
-    (found,) = read_cvrp(path.name, path.read_bytes(), Choices.of(task), "name")
-    cities, nodes, rounding = found.cities, np.arange(len(found.cities)), task.rounding
+    (found,) = read_cvrp(_file(path, task), "name")
+    cities, rounding = found.cities, task.rounding
     known = None if task.capacity else _best_known(path)
     if cities.matrix is None and cities.metric == "EUC_2D":
         cities = replace(cities, metric="euclidean") if rounding == "none" else cities
         # Some costs are published for unrounded distances, and compare only with those.
         known = known if known and known.is_integer() == (rounding == "file") else None
     is_plain = cities.matrix is None and cities.metric == "EUC_2D"
-    matrix = np.zeros((0, 0)) if is_plain else cities.between(nodes[:, None], nodes)
+    matrix = np.zeros((0, 0)) if is_plain else cities.lengths()
     return {
-        "capacity": _capacity(path, task.capacity or found.capacity, found.demands),
+        "capacity": checked_capacity(
+            path.name, task.capacity or found.capacity, found.demands.max()
+        ),
         "coordinates": cities.places(),
         "demands": found.demands,
         "distances": matrix,
@@ -43,16 +43,18 @@ def cvrp(path: Path, task: Any) -> Instance:
 
 
 def vrptw(path: Path, task: Any) -> Instance:
-    found = time_windows.read(File(path.name, path.read_bytes(), Choices.of(task)), task.speed)
+    found = time_windows.read(_file(path, task), task.speed)
     return found | {
         "vehicles": task.vehicles or found["vehicles"] or len(found["demands"]) - 1,
-        "capacity": _capacity(path, task.capacity or found["capacity"], found["demands"]),
+        "capacity": checked_capacity(
+            path.name, task.capacity or found["capacity"], found["demands"].max()
+        ),
         "_best_known": None if task.vehicles or task.capacity else _best_known(path),
     }
 
 
 def job_shop(path: Path, task: Any) -> Instance:
-    file = File(path.name, path.read_bytes(), Choices.of(task))
+    file = _file(path, task)
     is_plain = not file.is_table and any(line.is_numbers() for line in file.opening)
     shop, *more = islice(shops.pairs(file), 2) if is_plain else [shops.operations(file)]
     if more:
@@ -69,21 +71,15 @@ def job_shop(path: Path, task: Any) -> Instance:
     }
 
 
-def _capacity(path: Path, capacity: float | None, demands: Floats) -> float:
-    if capacity is None:
-        raise InputError(
-            f"{path.name} gives no capacity. Add a column of that name, or --set task.capacity=C."
-        )
-    if demands.max() > capacity:
-        raise InputError(f"{path.name}: a demand of {demands.max():g} is above task.capacity.")
-    return capacity
+def _file(path: Path, task: Any) -> File:
+    return File(path.name, path.read_bytes(), Choices.of(task))
 
 
 def _best_known(path: Path) -> float | None:
-    solution, table = path.with_suffix(".sol"), path.with_name("best-known.csv")
-    stated = re.findall(r"(?im)^cost:?\s+(\S+)", _text(solution))
+    stated = re.findall(r"(?im)^cost:?\s+(\S+)", _text(path.with_suffix(".sol")))
     stated += [
         row.get("best_known") or ""
+        for table in sorted(path.parent.glob("best-known*.csv"))  # One from each of the folders.
         for row in csv.DictReader(_text(table).splitlines())
         if row.get("name") == path.stem
     ]

@@ -217,9 +217,8 @@ class Table:
 
     def _has_clock_times(self, column: int) -> bool:
         texts = [row[column].text for row in self.rows if row[column].text]
-        return column not in self.settled and 2 * sum(map(bool, map(_CLOCK.match, texts))) > len(
-            texts
-        )
+        clock_times = sum(map(bool, map(_CLOCK.match, texts)))
+        return column not in self.settled and 2 * clock_times > len(texts)
 
     def _listed(self, columns: list[int]) -> str:
         return " and ".join(str(self.header[column]) for column in columns)

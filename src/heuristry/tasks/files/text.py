@@ -13,7 +13,7 @@ from heuristry.core.text import decoded
 from heuristry.errors import InputError
 from heuristry.tasks.answers import Floats
 from heuristry.tasks.files.sheets import SIGNATURE, Sheet
-from heuristry.tasks.problems import FlowShop, Knapsack, Packing
+from heuristry.tasks.instance_types import FlowShop, Knapsack, Packing
 
 MOST_NODES = MOST_JOBS = 2_000
 MOST_MACHINES = MOST_CONSTRAINTS = 100
@@ -171,3 +171,16 @@ def expect_end(lines: Iterator[Text], stated: str) -> None:
 
 def amounts(cells: Iterable[Text], what: str, capacity: float | None = None) -> Floats:
     return np.fromiter((cell.amount(what, capacity) for cell in cells), np.float64)
+
+
+def checked_capacity(
+    source: str, capacity: float | None, largest: float, noun: str = "a demand"
+) -> float:
+    """The file's capacity or the user's, which must hold the `largest` demand or item."""
+    if capacity is None:
+        raise InputError(
+            f"{source} gives no capacity. Add a column of that name, or --set task.capacity=C."
+        )
+    if largest > capacity:
+        raise InputError(f"{source} has {noun} of {largest:g}, which is above task.capacity.")
+    return float(capacity)

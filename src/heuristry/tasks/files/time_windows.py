@@ -13,7 +13,7 @@ from heuristry.tasks.files.routing import deliveries_of
 from heuristry.tasks.files.table import Table
 from heuristry.tasks.files.text import MOST_NODES, File, Text, amounts
 from heuristry.tasks.files.tsplib import Tsplib, is_tsplib
-from heuristry.tasks.problems import EARTH_KM
+from heuristry.tasks.instance_types import EARTH_KM
 
 Instance = dict[str, Any]
 _NO_END = 1e7

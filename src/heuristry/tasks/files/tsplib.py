@@ -7,7 +7,7 @@ import numpy as np
 
 from heuristry.tasks.answers import Floats
 from heuristry.tasks.files.text import MOST_NODES, File, Text, amounts
-from heuristry.tasks.problems import METRICS, Cities
+from heuristry.tasks.instance_types import METRICS, Cities
 
 _METRICS = (
     *("EUC_2D", "CEIL_2D", "EXACT_2D", "MAN_2D", "MAX_2D", "ATT", "GEO", "GEOM"),

@@ -111,9 +111,8 @@ def classes(arrays: Arrays) -> list[str]:
 def patterns(names: list[str]) -> list[str]:
     """Each name with `#` for its numbers."""
     found = [re.sub(r"\d+", "#", name) for name in names]
-    if 2 * sum(count for _, count in collections.Counter(found).most_common(_PATTERNS)) < len(
-        names
-    ):
+    covered = sum(count for _, count in collections.Counter(found).most_common(_PATTERNS))
+    if 2 * covered < len(names):
         # The indices are letters or words, so go by how the names begin.
         return ["".join(_PREFIX.findall(name)) + "*" for name in names]
     return found

@@ -14,7 +14,7 @@ from pygments.lexers import find_lexer_class_for_filename
 
 from heuristry.core import bundles
 from heuristry.core.description import Split, TaskDescription
-from heuristry.core.files import LONGEST_TEXT_FILE, decoded, read_bytes, read_text
+from heuristry.core.files import LONGEST_TEXT_FILE, read_bytes, read_text, utf8_text
 from heuristry.core.logs import log
 from heuristry.core.options import configured
 from heuristry.errors import InputError
@@ -62,7 +62,7 @@ class FolderProblem:
     def describe(self) -> TaskDescription:
         from heuristry.tasks.digests import digest  # It imports NumPy.
 
-        texts = {name: decoded(name, self._spec.files[name]) for name in self.editable}
+        texts = {name: utf8_text(name, self._spec.files[name]) for name in self.editable}
         for name, text in texts.items():
             marks = re.findall("EVOLVE-BLOCK-(START|END).*", text)
             if marks != ["START", "END"] * (len(marks) // 2):
@@ -91,7 +91,7 @@ class FolderProblem:
             files = bundles.parted(code, self.editable)
         except ValueError as error:
             raise InputError(f"This is no program for {self._spec.name}. {error}") from None
-        old = {name: decoded(name, self._spec.files[name]).removesuffix("\n") for name in files}
+        old = {name: utf8_text(name, self._spec.files[name]).removesuffix("\n") for name in files}
         changed = {name: it for name, it in files.items() if it.removesuffix("\n") != old[name]}
         return {name: _saved_like(self._spec.files[name], it) for name, it in changed.items()}
 

@@ -12,7 +12,7 @@ from typing import Any
 import cloudpickle
 
 from heuristry.errors import InputError
-from heuristry.tasks.task import Definition
+from heuristry.tasks.definition import Definition
 
 _NOT_THE_USERS = {"site-packages", "__pycache__", ".."}
 _MODULE = "own_task"

@@ -3,7 +3,7 @@
 `labels` are the file's own names for the nodes or items. `best_known` is what the file states.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -100,6 +100,11 @@ class Cities:
             lengths = METRICS[self.metric](self.coordinates[a], self.coordinates[b])
         return np.where(a == b, 0.0, lengths)
 
+    def lengths(self) -> Floats:
+        """All distances, in the instance's own metric."""
+        nodes = np.arange(len(self))
+        return self.between(nodes[:, None], nodes[None, :])
+
     def length(self, walk: Ints) -> float:
         return float(self.between(walk[:-1], walk[1:]).sum())
 
@@ -156,3 +161,8 @@ class FlowShop:
     name: str = ""
     labels: tuple[str, ...] = field(default=(), repr=False)
     best_known: float | None = None
+
+
+def through_depot(routes: Sequence[Ints]) -> Ints:
+    """The routes as one closed walk, which returns to node 0 after each."""
+    return np.concatenate([[0], *(np.append(route, 0) for route in routes)])

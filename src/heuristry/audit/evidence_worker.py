@@ -11,7 +11,7 @@ from heuristry.core.processes import serve
 from heuristry.errors import HeuristryError
 from heuristry.evaluation.pool import WorkerPool
 from heuristry.events.log import Log
-from heuristry.projections.state import Record
+from heuristry.projections.record import Record
 from heuristry.runs import records, stored_task
 
 
@@ -53,9 +53,9 @@ async def _pictures(pool: WorkerPool, log: Log, record: Record) -> list[dict[str
         stored = records.solutions(log, record, number, split)
         if not stored and state.task.kind == "builtin":  # Runs in format 1 have none.
             trial = Trial(state.code_of(number), split, state.solver_seed, count=1)
-            stored = (await pool.score(task, trial)).solutions
+            stored = (await pool.evaluate_or_refuse(task, trial)).solutions
         if not stored:
             return []
         solutions.append(stored[0])
-    drawn = await pool.draw(task, split, 0, solutions)
+    drawn = await pool.pictures(task, split, 0, solutions)
     return [each | {"title": title} for each, title in zip(drawn, titles.values(), strict=False)]

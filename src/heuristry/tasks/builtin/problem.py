@@ -14,10 +14,10 @@ from heuristry.tasks.spec import SPLITS
 _COUNTS = {"train": 12, "val": 8, "test": 8}
 
 
-class Generated(Problem, Tables):
+class BuiltinProblem(Problem, Tables):
     name: ClassVar[str]
     sizes: ClassVar[Sequence[int]]  # Mixed, so that a set's first few instances stand for it.
-    stride: ClassVar[int] = 5  # With 1, each size keeps its kind of instance in every split.
+    stride: ClassVar[int] = 5  # How far along `sizes` each split starts from the one before.
 
     size: int | None = Field(None, ge=2, le=2000, description="One size for all instances.")
     count: int | None = Field(None, ge=1, le=64, description="Instances in a set.")
@@ -31,11 +31,11 @@ class Generated(Problem, Tables):
         return found
 
     def extremes(self) -> list[Any]:
-        named = self.oddities(np.random.RandomState(0)) if self.stress else {}
+        named = self.extreme_instances(np.random.RandomState(0)) if self.stress else {}
         return [instance | {"_character": name} for name, instance in named.items()]
 
     @abstractmethod
-    def oddities(self, random: np.random.RandomState) -> dict[str, Any]:
+    def extreme_instances(self, random: np.random.RandomState) -> dict[str, Any]:
         """Feasible instances at the limits of the description, by what is odd about them."""
 
     @abstractmethod

@@ -4,11 +4,12 @@ import bisect
 from collections import defaultdict
 from typing import Any
 
-from heuristry.core.description import dual_gap
+from heuristry.core.gaps import dual_gap
 from heuristry.events import types
 from heuristry.projections.graph import Candidate
 from heuristry.projections.memory import OPERATOR
-from heuristry.projections.state import Record, State
+from heuristry.projections.record import Record
+from heuristry.projections.state import State
 from heuristry.report import documents, lineage, results, text
 from heuristry.report.html import markup
 from heuristry.report.narration import is_notable, narrate
@@ -18,7 +19,7 @@ _LISTS = "standings happenings figures marks trials candidates"
 _FEEDS = "notes ideas contest moves incumbents probes"  # A row is a commit, a key and its markup.
 
 
-class History:
+class PageRows:
     def __init__(self) -> None:
         self.heads: list[str] = []
         self.times: dict[int | None, dict[str, int]] = defaultdict(dict)  # By candidate and event.
