@@ -55,7 +55,7 @@ def _own_environment(tmp_path, monkeypatch, request):
     monkeypatch.setenv("HEURISTRY_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     if not request.node.get_closest_marker("local_model"):  # One cache serves all other tests.
-        monkeypatch.setenv("XDG_CACHE_HOME", str(request.config.cache.mkdir("user")))
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path.parent / "cache"))
     if _obstacle_to_confinement():
         monkeypatch.setenv("HEURISTRY_SANDBOX", "off")
 

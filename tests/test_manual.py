@@ -47,7 +47,7 @@ def one_van_each(seed):
 @pytest.mark.parametrize(
     ("page", "last"),
     [
-        ("own-problems", "objective"),
+        ("own-problems", "baseline"),
         ("python", "finished 3\n"),
         ("tutorial", "[[1], [2], "),
         ("audit", "Forked"),

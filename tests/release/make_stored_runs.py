@@ -1,5 +1,7 @@
 """Stores scripted runs in tests/data/runs as LABEL-NAME.zip, and what they show in LABEL.json.
 
+If the log's format is new, it also stores a simulated run of each method as format-N-METHOD.zip.
+
     PYTHONPATH=tests:tests/support python tests/release/make_stored_runs.py LABEL
 
 Every later release must open these files, so a label that exists is never written again.
@@ -11,20 +13,27 @@ import io
 import json
 import os
 import random
+import re
 import shutil
 import sys
 import tempfile
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 from unittest import mock
 
+import solvers
 import typer
 from machine import QUICK, Cli, wait_for
-from mip_script import MODEL
+from mip_script import MODEL, model_file
 from scripted import ScriptedModel, by_seed, error, fenced, prompt_of
+from simulation import Simulation
 
 import heuristry
+from heuristry.audit import archive
 from heuristry.cli import app
+from heuristry.events.types import FORMAT
+from heuristry.methods.catalogue import METHODS
 
 ROOT = Path(__file__).parents[2]
 RUNS = ROOT / "tests/data/runs"
@@ -41,9 +50,33 @@ _SPREAD = """def spread(count):
 """
 
 
+CLIMB = """import heuristry
+
+class Climb(heuristry.Method):
+    width: int = 2
+
+    def propose(self, history, rng):
+        parents = history.ranked[:1]
+        writes = [heuristry.Write("Change one thing.", parents, tag="step")] * self.width
+        return writes + [heuristry.Reflect("What helped?", parents)] * len(parents)
+"""
+_SUM = """import runpy
+
+def evaluate(path):
+    a, b = (runpy.run_path(f"{name}.py")["X"] for name in "ab")
+    return {"combined_score": a + b, "b": b}
+"""
+
+
 def script(request):
-    """As `by_seed`, with code for the starter task and for circle_spread too."""
+    """As `by_seed`, with code for the other tasks that the stored runs have."""
     prompt, draw = prompt_of(request), random.Random(request.get("seed", 0))
+    if "Description:" in prompt and "near the target" in prompt:
+        shown, miss = re.findall(r"^MISS = .*", prompt, re.MULTILINE), round(draw.random(), 3)
+        whole = fenced(solvers.python(miss).replace("# tune", "# tune 0.5"))
+        return solvers.edit(shown[0], f"MISS = {miss}  # tune 0.5") if shown else whole
+    if "Description:" in prompt and "b.py" in prompt:
+        return f"Description: Raised.\n\nb.py\n```python\nX = {draw.randint(2, 999)}\n```"
     if "Description:" in prompt and "def priority(" in prompt:
         return fenced(f"def priority(p, d, w, t):\n    return w / p - d / {draw.randint(9, 999)}\n")
     if "Description:" in prompt and "def spread(" in prompt:
@@ -167,6 +200,37 @@ def make(cli, model):
     _write_towns()
     brief = {"task.iterations": 3, "model.brevity": 1}
     cli(*run("instances", "tsp-aco", 6), "--instances", "towns", *sets(brief))
+    _of_the_second_release(cli, run)
+
+
+def _of_the_second_release(cli, run):
+    for method in "eoh", "reevo", "funsearch":
+        cli(*run(method, "tsp-aco", 14), *QUICK, "--method", method)
+    Path("climb.py").write_text(CLIMB)
+    cli(*run("own-method", "tsp-aco", 6), *QUICK, "--method", "climb.py")
+    cli("prompts", "prompts")
+    with Path("prompts/simpleevol/write.jinja").open("a") as file:
+        file.write("Be brief.\n")
+    chosen = {"method.select": "val", "method.prompts": "prompts"}
+    members = {f"roles.generator.ensemble.{name}.name": name for name in ("one", "two")}
+    cli(*run("ensemble", "tsp-aco", 6), *QUICK, "--patience", 9, *sets(chosen | members))
+    problem = solvers.write_problem(Path())
+    cli(*run("solver", problem, 6), "--tune", 4, "--set", "task.language=python")
+    Path("project").mkdir()
+    files = {"a.py": "X = 1\n", "b.py": "X = 1\n", "evaluator.py": _SUM}
+    for name, text in (files | {"heuristry.toml": 'task.editable = ["a.py", "b.py"]\n'}).items():
+        Path("project", name).write_text(text)
+    cli(*run("project", "project", 3))
+
+
+def store_simulated():
+    for method in METHODS:
+        if not (file := RUNS / f"format-{FORMAT}-{method}.zip").exists():
+            task = model_file() if method == "automip" else "tsp-aco"
+            given = {"method": method, "budget": 12}
+            run = Simulation(given, task=task).run()
+            log = SimpleNamespace(name=method, entries=run.entries.__iter__, blob=run.blobs.get)
+            archive.write(log, file)
 
 
 if __name__ == "__main__":
@@ -180,6 +244,7 @@ if __name__ == "__main__":
     ):
         isolate(work)
         make(commands, scripted)
+        store_simulated()
         figures = {run["name"]: shown(run["name"]) for run in commands.json("runs")}
         for run_name in figures:
             commands("export", run_name, RUNS / f"{label}-{run_name}.zip")

@@ -8,6 +8,7 @@ that exists is never written again.
 
 import asyncio
 import contextlib
+import dataclasses
 import http.client
 import importlib.metadata
 import inspect
@@ -87,6 +88,8 @@ def _function(function):
 def _class(cls):
     public = [getattr(heuristry, name) for name in heuristry.__all__] + [Exception, ValueError]
     found = {"kind": "class", "bases": {b.__name__ for b in cls.__mro__[1:] if b in public}}
+    if dataclasses.is_dataclass(cls):
+        found["fields"] = {each.name for each in dataclasses.fields(cls)}
     if not issubclass(cls, Exception):
         found["methods"] = {
             name: parameters(member)
@@ -99,15 +102,21 @@ def _class(cls):
 def python(cli, model):
     members = {name: getattr(heuristry, name) for name in heuristry.__all__}
     found = {k: _class(v) if inspect.isclass(v) else _function(v) for k, v in members.items()}
-    task, api = heuristry.Task, importlib.import_module("heuristry.api")
+    api = importlib.import_module("heuristry.api")
     found["Run"]["parameters"] = parameters(heuristry.Run)
     found["Run"]["attributes"] = set(vars(heuristry.Run("any")))
-    found["Task"]["abstract"] = dict.fromkeys(task.__abstractmethods__, "required")
-    found["Task"]["class variables"] = {
-        name: f"default {getattr(task, name)!r}" if hasattr(task, name) else "required"
-        for name in task.__class_vars__
-    }
-    found["Task"]["settings"] = {k: f"default {v.default!r}" for k, v in task.model_fields.items()}
+    found["History"]["fields"] |= {"best"} & vars(heuristry.History).keys()
+    for name in "Write", "Reflect":
+        found[name]["parameters"] = parameters(members[name])
+    for kind in heuristry.Task, heuristry.Problem:
+        found[kind.__name__] |= {
+            "abstract": dict.fromkeys(kind.__abstractmethods__, "required"),
+            "class variables": {
+                name: f"default {getattr(kind, name)!r}" if hasattr(kind, name) else "required"
+                for name in kind.__class_vars__
+            },
+            "settings": {k: f"default {v.default!r}" for k, v in kind.model_fields.items()},
+        }
     scripts = importlib.metadata.distribution("heuristry").entry_points
     found["entry points"] = {each.name: each.value for each in scripts if callable(each.load())}
     found["python -m heuristry"] = cli("--version").stdout == f"heuristry {heuristry.__version__}\n"
@@ -188,7 +197,7 @@ def settings(cli, model):
         "sample": ("tsp-aco", SMALL | {"method": "sample"}),
         "tune": ("tsp-aco", SMALL | {"method": "tune"}),
         "automip": (model_file(), {}),
-    }
+    } | {name: ("tsp-aco", SMALL | {"method": name}) for name in ("eoh", "reevo", "funsearch")}
     firsts = {name: opening(task, given | more) for name, (task, more) in trials.items()}
     found = {name: as_keys(started) for name, started in firsts.items()}
     tasks = {
@@ -255,7 +264,7 @@ def _by_type(events):
     for event in events:
         inner = "settings", "brief", "changes", "content"  # These hold what their run stored.
         event = event | dict.fromkeys(event.keys() & inner)
-        keys = paths(event, ("files", "artifacts", "instances"))
+        keys = paths(event, ("files", "artifacts", "instances", "editable", "measures", "form"))
         found[event["type"]] = found.get(event["type"], set()) | keys
     return found
 
@@ -313,6 +322,38 @@ def standalone(cli, model):
     }
 
 
+def designed(cli, model):
+    """What is printed and written of whole solvers, and of a method or prompts of the user's."""
+    for name in "solver", "ensemble", "automip", "own-method", "project":
+        as_json("import", RUNS / f"0.2.0-{name}.zip", "--trust-task")
+    Path("monday.json").write_text('{"target": 10}')
+    Path("stops.csv").write_text("name,x,y,demand,capacity\nDepot,0,0,0,5\nShop,3,4,4,5\n")
+    printed = {
+        "solve": as_json("solve", "solver", "monday.json", "--output", "plans"),
+        "solve cvrp": as_json("solve", "cvrp", "stops.csv", "--seconds", 0.2, "--output", "plans"),
+        "package": as_json("package", "solver", "away"),
+        "status": as_json("status", "solver"),
+        "status of an ensemble": as_json("status", "ensemble"),
+        "show": as_json("show", "solver", 2),
+        "best --output": as_json("best", "project", "--output", "best"),
+        "method": as_json("method", "own-method"),
+        "prompts": as_json("prompts", "prompts"),
+        "new --solver": as_json("new", "--solver", "mine"),
+        "run --dry-run": as_json("run", "tsp-aco", *QUICK, *model.flags, "--dry-run"),
+    }
+    runs = [heuristry.Run(each["name"]) for each in as_json("runs")]
+    events = _by_type(event for run in runs for event in run.events())
+    printed["archive"] = as_json("archive", "old", "solver")
+    return {f"{name} --json": paths(it, ["measures", "files"]) for name, it in printed.items()} | {
+        "log --json": events,
+        "files of solve": {file.name for file in Path("plans").iterdir()},
+        "files of package": {file.name for file in Path("away").iterdir()},
+        "names of the prompts": {
+            str(it.relative_to("prompts")) for it in Path("prompts").rglob("*.jinja")
+        },
+    }
+
+
 _STUDY = """
 name = "all"
 tasks = [{ name = "tsp-aco", sizes = [20] }]
@@ -348,7 +389,7 @@ def study(cli, model):
 _JOB = """
     incumbent objective submit solve relaxation names integers binaries maximise c offset A
     row_lower row_upper lower upper is_integer vector model_path workdir time_limit time_left
-    threads seed
+    threads seed compile
 """
 _PROBE = """
 import inspect, json
@@ -404,7 +445,8 @@ def environment(cli, model):
 
 
 # Each wants an empty store, and writes into the current folder.
-PARTS = python, commands, settings, stored, standalone, study, service, experiment, environment
+PARTS = python, commands, settings, stored, standalone, designed
+PARTS += study, service, experiment, environment
 
 
 def _as_text(value, indent=""):
@@ -433,4 +475,5 @@ if __name__ == "__main__":
         ):
             isolate(work)
             surface[part.__name__] = part(runner, scripted)
+    del surface["service"]["GET /view/r/data"]["keys"]  # The manual lets these change.
     file.write_text(_as_text(surface) + "\n")

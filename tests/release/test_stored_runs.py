@@ -30,16 +30,13 @@ def stored(request):
         yield archive
 
 
-FIRST_METHODS = set(METHODS) - {"eoh", "reevo", "funsearch"}
-
-
 def each_of(files):
     return pytest.mark.parametrize("stored", files, ids=lambda file: file.stem, indirect=True)
 
 
 def test_each_method_has_one_by_format_and_one_by_release():
-    assert {file.stem.rpartition("-")[2] for file in BY_FORMAT} == FIRST_METHODS
-    assert {figures["status"]["method"] for figures in SHOWN.values()} == FIRST_METHODS
+    assert {file.stem.rpartition("-")[2] for file in BY_FORMAT} == set(METHODS)
+    assert {figures["status"]["method"] for figures in SHOWN.values()} >= set(METHODS)
     assert set(SHOWN) == {file.stem for file in FILES if file not in BY_FORMAT}
 
 
@@ -48,7 +45,7 @@ def test_it_passes_its_audit(stored):
     """If conformance fails, a change to a method is not behind `state.revision`."""
     report = asyncio.run(auditor.audit(stored, None, again=False, trusted=False))
     assert (report["findings"], report["integrity"], report["invariants"]) == ([], "ok", "ok")
-    assert report["conformance"] == "ok"
+    assert report["conformance"] == ("not checked" if stored.name == "own-method" else "ok")
 
 
 @each_of(BY_FORMAT)
@@ -62,26 +59,29 @@ def test_it_resumes_from_every_prefix(stored):
         assert invariants.examine(list(codec.decode(run.entries))).findings == []
 
 
-def assert_conforms(name):
-    report = as_json("audit", name)
+def assert_conforms(name, method=None):
+    report = as_json("audit", name, *(["--method", method] if method else []))
     verdicts = [report[check] for check in ("integrity", "invariants", "conformance")]
     assert (report["findings"], report["remarks"], verdicts) == ([], [], ["ok"] * 3)
 
 
 @pytest.mark.parametrize("stem", SHOWN)
-def test_a_user_imports_it_sees_it_as_it_was_and_goes_on(stem, cli, model):
+def test_a_user_imports_it_sees_it_as_it_was_and_goes_on(stem, cli, model, tmp_path):
     then = SHOWN[stem]["status"]
     name, budget = then["name"], then["budget"] + 2
-    trust = ["--trust-task"] * (name in ("task-file", "openevolve"))
+    trust = ["--trust-task"] * (name in ("task-file", "openevolve", "solver", "project"))
     cli("import", RUNS / f"{stem}.zip", *trust)
     assert list(breaks(SHOWN[stem], shown(name))) == []
-    assert_conforms(name)
+    if method := tmp_path / "climb.py" if name == "own-method" else None:
+        method.write_text(as_json("method", name)["source"])
+    assert_conforms(name, method)
 
     model.script = script
     given = {"model.base_url": model.url} | PRICES if then["models"] else {}
+    given |= {"method": str(method)} if method else {}
     now = heuristry.resume(name, budget=budget, settings=given).status()
     assert (now["state"], now["evaluations"]) == ("finished", budget)
-    assert_conforms(name)
+    assert_conforms(name, method)
 
 
 def test_the_real_replies_of_the_shipped_run_pass_under_todays_parser():

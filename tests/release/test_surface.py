@@ -15,6 +15,8 @@ EXAMPLES = dict.fromkeys(["max_cost", "max_time", "rate", "input_price", "output
 EXAMPLES |= {"target": -1, "beat": -1, "dask": "off", "model": "scripted"}
 EXAMPLES |= {"reasoning_effort": "low", "description": "Text.", "read": [], "env": []}
 EXAMPLES |= {"size": 10, "count": 1, "capacity": 150, "limit": 3, "machines": 3}
+EXAMPLES |= {"speed": 30, "vehicles": 9, "language": "python", "sheet": "Monday", "depot": "Mill"}
+EXAMPLES |= {"columns": [], "ignore": []}
 
 
 @pytest.mark.parametrize("part", surface.PARTS, ids=lambda part: part.__name__)

@@ -173,3 +173,23 @@ def test_runs_are_searched_filtered_and_sorted_by_the_address(cli, tmp_path, mod
         expect(each.locator("#count")).to_have_text("2 of 4 runs")
         expect(each.get_by_label("Search")).to_have_value("B-1 tsp")
         expect(each.get_by_label("method")).to_have_value("sample")
+
+
+def test_a_silent_model_a_pause_and_a_turn_after_a_crash_are_explained(cli, tmp_path, model, visit):
+    calls, first = held(model), serve(cli, tmp_path)
+    for name in "one", "two":
+        submit(cli, model, name, 2)
+    wait_for(lambda: len(model.requests) == 2)
+    first.kill()
+    url = serve(cli, tmp_path, "--runs", 1).url
+    listing, page = visit(url), visit(f"{url}/view/two")
+    expect(page.locator(".delay")).to_contain_text("number 1 in the queue")
+    expect(page.locator("#summary .state")).to_have_text("queued")
+    expect(page.locator("#alert")).to_be_hidden()
+    expect(listing.locator("[data-name=two] .state")).to_have_text("queued")
+    expect(listing.locator("[data-name=one] .delay")).to_contain_text("has not answered yet")
+    cli.start("pause", "one")
+    expect(listing.locator("[data-name=one] .delay").first).to_contain_text("It is stopping")
+    calls.release(100)
+    listing.goto(f"{url}/view/absent")
+    expect(listing.locator("main")).to_contain_text("There is no run named absent")

@@ -48,7 +48,7 @@ def test_schedules_share_a_time_axis_and_name_their_jobs_machines_and_makespans(
         panels.append(axes)
 
     good, poor = as_svg([partial(paint, it) for it in ([[0, 3], [0, 3]], [[0, 3], [7, 9]])])
-    assert {"Table", "_Chair", "Saw", "Drill", "makespan 8"} <= set(texts(good))
+    assert {"1", "1: Table", "2: _Chair", "Saw", "Drill", "makespan 8"} <= set(texts(good))
     assert "makespan 14" in texts(poor)
     assert panels[0].get_xlim() == panels[1].get_xlim() == pytest.approx((0, 14.14))
 

@@ -92,7 +92,7 @@ class Team:
                 coordinator.tell(message)
 
         writer.lease.on_loss = lambda: loop.call_soon_threadsafe(tell, writer.fenced())
-        post = asyncio.create_task(_keep_in_touch(writer, tell))
+        post = asyncio.create_task(_keep_in_touch(writer, record, tell))
         tell(resume)
         try:
             await asyncio.shield(stopped)
@@ -110,15 +110,18 @@ class Team:
             await self._roles.ask(Withdraw(writer.log.name), block=False)
 
 
-async def _keep_in_touch(writer: Writer, tell: Callable[[object], None]) -> None:
+async def _keep_in_touch(writer: Writer, record: Record, tell: Callable[[object], None]) -> None:
     """Bring the requests of other terminals, and publish what the run is waiting for."""
     published: list[waits.Wait] = []
+    stopping: list[waits.Wait] = []
     with waits.watched(writer.log.name) as current:
         while True:
             await asyncio.sleep(_INBOX_SECONDS)
             with contextlib.suppress(StoreError):  # The next commit reports an outage.
                 for request in await asyncio.to_thread(inbox.waiting, writer.log):
                     tell(request)
-                if (now := current()) != published:
+                if not stopping and (drain := record.state.work.draining):
+                    stopping = [waits.Wait("drain", drain.reason, record.time)]
+                if (now := stopping + current()) != published:
                     await asyncio.to_thread(publish, writer, now)
                     published = now

@@ -8,14 +8,14 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-Kind = Literal["outage", "reply", "core", "call", "rate"]
+Kind = Literal["outage", "reply", "core", "call", "rate", "silence", "drain"]
 
 current_run: ContextVar[str] = ContextVar("current_run", default="")
-_NOTICEABLE = 1.0  # In seconds.
+_NOTICEABLE = {"outage": 0, "silence": 15}  # After so many seconds. Any other kind is after one.
 
 
 class Wait(NamedTuple):
-    """`detail` is an outage's reason, or a reply's file. The times are the clock's."""
+    """`detail` is a reason, a reply's file or a call's time limit. The times are Unix times."""
 
     kind: Kind
     detail: str
@@ -40,7 +40,7 @@ def watched(run: str) -> Iterator[Callable[[], list[Wait]]]:
     def now() -> list[Wait]:
         found: dict[tuple[str, str], Wait] = {}
         for each in waits.open.values():
-            is_long = each.kind == "outage" or time.time() - each.since > _NOTICEABLE
+            is_long = time.time() - each.since >= _NOTICEABLE.get(each.kind, 1)
             if is_long and not waits.served[each.kind]:
                 found.setdefault((each.kind, each.detail), each)
         return list(found.values())

@@ -14,7 +14,6 @@ from heuristry.events.types import Commit
 
 RUNS = "heuristry:runs"
 CHANGES = "heuristry:changes"  # It counts the commits, imports and removals of all runs.
-_BASES_KEPT = 32
 _PAGE = 1000
 _HEADS = """
 local heads = {}
@@ -65,7 +64,6 @@ class Log:
             )
         self.store = store
         self.name = name
-        self._bases: dict[str, bytes] = {}
 
     def key(self, part: str) -> str:
         return f"heuristry:run:{self.name}:{part}"
@@ -102,16 +100,9 @@ class Log:
     def blob(self, name: str) -> bytes:
         stored = self.store.call("HGET", self.key("blobs"), name)
         try:
-            content = unpacked(stored or b"", self._base)
+            content = unpacked(stored or b"", self.blob)
         except (zlib.error, RecursionError):
             content = None
         if content is None or digest(content) != name:
             raise HeuristryError(f"Blob {name} is {'damaged' if stored else 'missing'}.")
-        return content
-
-    def _base(self, name: str) -> bytes:
-        """Many blobs are packed against the same few."""
-        if (content := self._bases.get(name)) is None:
-            kept = self._bases if len(self._bases) < _BASES_KEPT else {}
-            self._bases = kept | {name: (content := self.blob(name))}
         return content

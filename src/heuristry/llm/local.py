@@ -10,6 +10,7 @@ from typing import IO
 
 import platformdirs
 
+from heuristry.core import waits
 from heuristry.core.children import Child, ChildDiedError
 from heuristry.core.logs import log as _log
 from heuristry.core.messages import CallFailure, Prompt, Reply
@@ -60,7 +61,8 @@ class LocalModel:
             request = "answer", self._cache, prompt, settings.temperature
             try:
                 async with asyncio.timeout(settings.timeout):
-                    answer: Reply | CallFailure = await self._engine.ask(request)
+                    with waits.waiting("silence", f"{settings.timeout:g}"):
+                        answer: Reply | CallFailure = await self._engine.ask(request)
             except TimeoutError:
                 reason = f"No reply came within {settings.timeout:g} s (model.timeout)."
                 raise CallFailure("interrupted", reason) from None

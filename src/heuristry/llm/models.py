@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from heuristry.core import waits
 from heuristry.core.concurrency import Claim, RateLimiter
 from heuristry.core.messages import Prompt, Reply
 from heuristry.core.settings import ModelSettings
@@ -84,7 +85,8 @@ class Models:
             own.turn(_claim(model.concurrency, model.rate)),
             self._shared[endpoint].turn(_claim(*self._ceiling)),
         ):
-            yield
+            with waits.waiting("silence", f"{model.timeout:g}"):
+                yield
 
     async def close(self) -> None:
         for remote in self._remote.values():

@@ -26,12 +26,16 @@ class Queue:
             name: 0 if has_writer(Log(store, name)) else next(line) for name in queue.names(store)
         }
 
+    def state(self, run: str, stored: str) -> str:
+        """A run that a service's crash has interrupted is simply in the queue again."""
+        return "queued" if stored == "interrupted" and run in self.places else stored
+
 
 def of(run: str, state: str, reason: str | None, updated: float, waiting: Queue) -> list[Delay]:
     """`reason` is why it stopped, and `updated` is the time of its last commit."""
     resume = f"`heuristry resume {run}`"
     if state == "running":
-        return [_of_wait(each, run) for each in waits.published(Log(waiting.store, run))]
+        return _of_waits(waits.published(Log(waiting.store, run)), run)
     if state in ("finished", "unreadable"):
         return []
     if place := waiting.places.get(run):
@@ -43,7 +47,20 @@ def of(run: str, state: str, reason: str | None, updated: float, waiting: Queue)
     else:
         cause = reason or "It was interrupted: its process was killed, or crashed."
         cure = f"Put that right, and run {resume}." if state == "failed" else f"Run {resume}."
+        if cause.startswith("The key in") and queue.was_submitted(Log(waiting.store, run)):
+            cure = f"Start the service again with the right key, and run {resume}."
     return [Delay(cause, updated, cure)]
+
+
+def _of_waits(found: list[Wait], run: str) -> list[Delay]:
+    """All reply files are told of together, and a run that is stopping needs no advice."""
+    files = [each for each in found if each.kind == "reply"]
+    more = f", and {len(files) - 1} more in that folder" if files[1:] else ""
+    told = [it._replace(detail=it.detail + more) for it in files[:1]]
+    delays = [_of_wait(it, run) for it in [*(it for it in found if it not in files), *told]]
+    if any(each.kind == "drain" for each in found):
+        return [delays[0], *(each._replace(cure="") for each in delays[1:])]
+    return delays
 
 
 def _of_wait(wait: Wait, run: str) -> Delay:
@@ -57,6 +74,15 @@ def _of_wait(wait: Wait, run: str) -> Delay:
         "reply": (
             f"It waits for the reply file {wait.detail}.",
             "Give a model the request file beside it, and save the answer under that name.",
+        ),
+        "silence": (
+            "The model has taken a call, and has not answered yet.",
+            f"It may be thinking. After {wait.detail} seconds (`model.timeout`), the call is "
+            "given up and made again.",
+        ),
+        "drain": (
+            f"It is stopping, once the work under way has ended. {wait.detail}",
+            "Wait, so that no paid reply is lost.",
         ),
         "core": (
             "It waits for a free core, since other runs have them all.",

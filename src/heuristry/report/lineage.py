@@ -51,12 +51,16 @@ def diff(state: State, candidate: Candidate) -> str | None:
 
 
 def gain(state: State, candidate: Candidate) -> str | None:
-    """How it compares with its `base`, as in "0.21% better than #3", once both have a score."""
+    """As in "1% better than its parent #3", once both it and its `base` have a score."""
     if (number := base(state, candidate)) is None:
         return None
     ours, theirs = candidate.result, state.graph.candidates[number].result
     if not (ours and theirs) or ours.objective is None or theirs.objective is None:
         return None
-    if state.task.is_solver:
-        return f"{margin(deficits(ours, theirs, state.task.maximise))} #{number}"
-    return f"{against(ours.objective, theirs.objective, state.task.maximise)} #{number}"
+    if not state.task.is_solver:
+        return (
+            f"{against(ours.objective, theirs.objective, state.task.maximise)} its parent #{number}"
+        )
+    behind = deficits(ours, theirs, state.task.maximise)
+    some = f", on {len(behind)} instances" if ours.dropped or theirs.dropped else ""
+    return f"{margin(behind)} its parent #{number}{some}"

@@ -30,7 +30,8 @@ def scores(state: State, status: Document) -> tuple[list[str], list[list[str]]]:
                 scored["best"]["objective"],
                 (scored["baseline"] or {}).get("objective"),
             )
-    names = f"best, #{status['best']['id']}", f"baseline, {task.baseline_name}"
+    baseline = f"baseline, {task.baseline_name}".removesuffix(", the baseline")
+    names = f"best, #{status['best']['id']}", baseline
     rows = [[name, *(number(pair[n]) for pair in columns.values())] for n, name in enumerate(names)]
     return [task.objective, *columns], rows[: 1 + bool(task.baseline)]
 

@@ -21,6 +21,7 @@ from heuristry.events.lease import has_writer
 from heuristry.events.log import Log
 from heuristry.events.store import Store
 from heuristry.report import documents
+from heuristry.report.html import overviews
 from heuristry.report.html.overviews import Dashboard
 from heuristry.report.html.views import View
 from heuristry.report.listing import Listing
@@ -114,4 +115,7 @@ def _json(document: object) -> Response:
 
 
 def _refusal(request: Request, error: Exception) -> Response:
-    return JSONResponse({"error": str(error)}, 404 if isinstance(error, InputError) else 503)
+    status = 404 if isinstance(error, InputError) else 503
+    if request.headers.get("accept", "").startswith("text/html"):
+        return HTMLResponse(overviews.refusal(str(error)), status)
+    return JSONResponse({"error": str(error)}, status)

@@ -16,7 +16,7 @@ Axes = Any  # Matplotlib's, which is imported only when something is drawn.
 
 _STYLE: Any = {"text.parse_math": False, "svg.fonttype": "none", "font.size": 9}  # Text stays text.
 _FAINT = "#a5aeba"
-_MOST_BINS, _MOST_NUMBERS, _LONGEST_KEY = 60, 120, 20
+_MOST_BINS, _MOST_NUMBERS, _LONGEST_KEY = 60, 120, 120
 _INCHES = 11  # The width of a schedule, or of routes with names.
 _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 
@@ -80,6 +80,9 @@ def routes(
         legs = "-" if len(walks) == 1 else ":"  # Many full lines to one depot hide the routes.
         for leg in stops[:, :2], stops[:, -2:]:
             axes.plot(*leg, legs, linewidth=1.2 if legs == "-" else 0.7, color=line.get_color())
+        if len(places) <= _MOST_NUMBERS:
+            arrow = {"arrowstyle": "->", "color": line.get_color(), "linewidth": 0.7}
+            axes.annotate("", stops[:, 1], stops[:, :2].mean(axis=1), arrowprops=arrow)
     axes.scatter(*places.T, 6, _FAINT)
     axes.scatter(*places[walks[0][0]], 50, "black", "s", zorder=3)
     if names and is_named:
@@ -120,9 +123,12 @@ def schedule(
     from matplotlib import colormaps, patches
 
     count, end = int(machines.max()) + 1, float((starts + durations).max())
-    jobs = [_short(it) for it in jobs] or [str(n + first) for n in range(len(machines))]
+    marks = keys = [_short(it) for it in jobs] or [str(n + first) for n in range(len(machines))]
+    if has_long_names := max(map(len, marks)) > 4:  # They would not fit on the bars.
+        marks = [str(n + 1) for n in range(len(marks))]
+        keys = [f"{mark}: {name}" for mark, name in zip(marks, keys, strict=True)]
     names = [_short(it) for it in names] or [str(n + first) for n in range(count)]
-    colours = 0.25 + 0.75 * colormaps["tab20"](np.arange(len(jobs)) % 20)
+    colours = 0.25 + 0.75 * colormaps["tab20"](np.arange(len(keys)) % 20)
     axes.figure.set_size_inches(_INCHES, 1 + 0.28 * count)
     letter = 5 * (end or 1) / (0.75 * _INCHES * 72)  # The time that a letter takes up.
     for machine in range(count):
@@ -130,21 +136,21 @@ def schedule(
         bars = np.column_stack([starts[rows, steps], durations[rows, steps]])
         axes.broken_barh(bars, (machine - 0.4, 0.8), fc=colours[rows], ec="white", linewidth=0.3)
         for job, (start, length) in zip(rows, bars, strict=True):
-            if length >= letter * len(jobs[job]):
+            if length >= letter * len(marks[job]):
                 middle = start + length / 2, machine
-                axes.text(*middle, jobs[job], ha="center", va="center", size=6, in_layout=False)
+                axes.text(*middle, marks[job], ha="center", va="center", size=6, in_layout=False)
     axes.axvline(end, color="black", linestyle="--", linewidth=1)
     axes.text(end, -0.7, f"makespan {end:.10g}", ha="right", va="bottom")
     axes.set_yticks(range(count), names[:count])
     axes.set(xlim=(0, 1.01 * end or 1), ylim=(count - 0.4, -0.6), xlabel="time", ylabel="machine")
-    if len(jobs) <= _LONGEST_KEY:
-        keys = [patches.Patch(color=colour) for colour in colours]
+    if len(keys) <= (_LONGEST_KEY if has_long_names else 20):
+        swatches = [patches.Patch(color=colour) for colour in colours]
         place = {
             "loc": "upper left",
-            "bbox_to_anchor": (1, 1),
-            "ncols": 1 + len(jobs) // (count + 3),
+            "bbox_to_anchor": (0, -0.5 / (0.22 * count + 0.8)),
+            "ncols": 7,
         }
-        axes.legend(keys, jobs, title="job", frameon=False, fontsize=7, **place)
+        axes.legend(swatches, keys, title="job", frameon=False, fontsize=7, **place)
 
 
 def _flow_starts(times: Floats, order: Sequence[int]) -> Floats:
@@ -180,4 +186,4 @@ def _bins(axes: Axes, instance: instance_types.Packing, bins: Ints) -> None:
 
 def _short(name: str) -> str:
     name = re.sub(r"\s+", " ", str(name))
-    return name if len(name) <= 30 else f"{name[:29]}…"
+    return name if len(name) <= 30 else f"{name[:15]}…{name[-14:]}"

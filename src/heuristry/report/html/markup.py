@@ -17,6 +17,8 @@ from markupsafe import Markup
 
 from heuristry.report import text
 
+_NONE = "'none'"
+
 
 def fragment(template: str, **values: Any) -> Markup:
     return Markup(_templates.get_template(template).render(**values))
@@ -32,7 +34,7 @@ def page(template: str, scripts: list[str], **values: Any) -> str:
     sources = [_script(name) for name in scripts]
     hashes = " ".join(f"'sha256-{_digest(source)}'" for source in sources)
     policy = (
-        f"default-src 'none'; script-src {hashes}; style-src 'unsafe-inline'; "
+        f"default-src 'none'; script-src {hashes or _NONE}; style-src 'unsafe-inline'; "
         "img-src data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'"
     )
     style = Markup(_asset("pages.css"))

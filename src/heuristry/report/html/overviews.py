@@ -50,6 +50,8 @@ class Dashboard:
     def _refresh(self) -> None:
         rows, waiting, version = {}, delays.Queue(self._store), self._version + 1
         for status in self._listing.statuses():
+            if (state := waiting.state(status["name"], status["state"])) != status["state"]:
+                status = status | {"state": state}
             stop = status["reason"], status.get("updated", 0)
             found = delays.of(name := status["name"], status["state"], *stop, waiting)
             if not (row := self._rows.get(name)) or (row.status, row.delays) != (status, found):
@@ -64,3 +66,7 @@ def comparisons_page(title: str, found: Sequence[Document]) -> str:
     scripts = ["plotly", "charts", "comparison"]
     data = markup.packed(found)
     return markup.page("comparison.html", scripts, title=title, sections=sections, data=data)
+
+
+def refusal(reason: str) -> str:
+    return markup.page("refusal.html", [], title="No such page", reason=reason)

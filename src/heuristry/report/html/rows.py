@@ -90,8 +90,11 @@ class PageRows:
         }
         self._note("candidates", found.id, node)
         if state.task.is_solver:
+            challenge = state.challenges.decided.get(found.id)
             shown = {"gain": lineage.gain(state, found), "cells": results.gaps(state, found)}
-            self._show("contest", found.id, candidate=found, fate=fate, **shown)
+            self._show(
+                "contest", found.id, candidate=found, fate=fate, challenge=challenge, **shown
+            )
 
     def _note(self, name: str, *row: object) -> None:
         self._rows[name].append([len(self.heads), *row])

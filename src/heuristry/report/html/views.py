@@ -50,16 +50,18 @@ class View:
         """What a page that has `seen` this version lacks, if anything."""
         with self._turn:
             run = self._read()
-            found = delays.of(run.name, run.standing, *_stop(run), delays.Queue(self._log.store))
-            notices = markup.entry("delays", delays=found)
+            waiting = delays.Queue(self._log.store)
+            state = waiting.state(run.name, run.standing)
+            notices = markup.entry(
+                "delays", delays=delays.of(run.name, state, *_stop(run), waiting)
+            )
             if seen == _version(run, notices):
                 return None
             number, head, *_ = *seen.split("-"), ""
             after = int(number) if number.isdecimal() and len(number) < 10 else 0
             is_ours = self._rows.heads[after - 1 : after] == [head]
-            return self._data(run, after if is_ours else 0, notices) | {
-                "summary": _summary(run, {})
-            }
+            data = self._data(run, after if is_ours else 0, notices)
+            return data | {"state": state, "summary": _summary(run, {}, state)}
 
     def summary(self, evidence: Evidence) -> str:
         """With the audit and the pictures. No update waits for them."""
@@ -132,9 +134,9 @@ class View:
         return markup.page("run.html", _SCRIPTS, title=self._log.name, **parts)
 
 
-def _summary(run: Snapshot, evidence: Document) -> str:
+def _summary(run: Snapshot, evidence: Document, state: str = "") -> str:
     shown: Document = {"audit": None, "pictures": [], "undrawn": None} | evidence
-    status = documents.status(run)
+    status = documents.status(run) | {"state": state or run.standing}
     return markup.fragment("summary.html", status=status, state=run.state, results=results, **shown)
 
 

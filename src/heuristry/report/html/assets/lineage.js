@@ -2,8 +2,8 @@
 
 const EDGES = {
   derive: ["derived", "c0", "solid"],
-  refine: ["L: refined", "c0", "solid"],
-  switch: ["R: switched", "c1", "solid"],
+  refine: ["refined", "c0", "solid"],
+  switch: ["switched", "c1", "solid"],
   tune: ["tuned", "c2", "solid"],
   null: ["not kept", "faint", "dot"],
 };

@@ -40,7 +40,9 @@ async function follow(route, version, take) {
     .then(async (response) => [response.status, response.status === 204 ? null : await response.json()])
     .catch(() => [0]);
   const [status, data] = answer;
-  if (status === 200 || status === 204) {
+  const isHeard = status === 200 || status === 204;
+  document.body.classList.toggle("unheard", !isHeard);
+  if (isHeard) {
     heard = Date.now() / 1000;
     version = await take(data);
     tellTimes();

@@ -11,10 +11,10 @@ function scoreRange() {
   if (run.instances.length) marks.push(...run.standings.filter((s) => s.best !== null).map((s) => sign * s.objective));
   const [least, usual] = marks.length ? [Math.min(...marks), Math.max(...marks)] : [0, 1];
   const high = Math.max(usual, Math.min(losses.at(-1) ?? usual, usual + (usual - least)));
-  const low = bound !== null && least - sign * bound <= 3 * (high - least) ? Math.min(least, sign * bound) : least;
+  const low = bound !== null && (high === least || least - sign * bound <= 3 * (high - least)) ? Math.min(least, sign * bound) : least;
   const pad = (high - low || Math.abs(high) || 1) * 0.07;
   const range = [sign * (low - pad), sign * (high + 2 * pad)].sort((a, b) => a - b);
-  return { range, edge: sign * (high + pad), isBeyond: (objective) => sign * objective > high };
+  return { range, edge: sign * (high + 2 * pad), isBeyond: (objective) => sign * objective > high };
 }
 
 function drawProgress(nodes, commit, chosen) {
@@ -31,6 +31,7 @@ function drawProgress(nodes, commit, chosen) {
       name,
       marker: { size, color: colour(hue), ...more },
       mode: "markers",
+      cliponaxis: false,
       x: some.map((c) => x(c.scored)),
       y: some.map((c) => (!measure && isOff(c) ? edge : value(c))),
       customdata: some.map((c) => c.id),
@@ -39,6 +40,7 @@ function drawProgress(nodes, commit, chosen) {
       showlegend: Boolean(name),
     };
   };
+  const isWithin = (y) => y !== null && y > range[0] && y < range[1];
   const line = (name, xs, ys, style) => ({ name, x: xs, y: ys, line: style, mode: "lines", hoverinfo: "skip" });
   const stairs = (name, key, style) => {
     const turns = (s, n, all) => s[key] !== null && (s[key] !== all[n - 1]?.[key] || n === commit - 1);
@@ -59,8 +61,8 @@ function drawProgress(nodes, commit, chosen) {
     points("dropped early", (c) => c.fate === "dropped early", "faint", { symbol: "square-open" }),
     points("not confirmed", (c) => c.fate === "not confirmed", "c4", { symbol: "diamond" }),
     points("no score", (c) => c.objective === null, "bad", { symbol: "x" }),
-    line("baseline", run.baseline > range[0] && run.baseline < range[1] && run.baseline !== null ? [0, end] : [], [run.baseline, run.baseline], { color: colour("c1"), dash: "dash", width: 1.5 }),
-    stairs("dual bound", "bound", { color: colour("c2"), dash: "dot", width: 2 }),
+    line("baseline", isWithin(run.baseline) ? [0, end] : [], [run.baseline, run.baseline], { color: colour("c1"), dash: "dash", width: 1.5 }),
+    stairs(`dual bound${isWithin(standing(commit).bound) ? "" : ", off the scale"}`, "bound", { color: colour("c2"), dash: "dot", width: 2 }),
     stairs("best", "objective", { color: colour("c0"), width: 2.5 }),
   ];
   const best = points("best", (c) => c.id === standing(commit).best, "good", { size: 14, symbol: "star" });

@@ -70,6 +70,7 @@ function merge(data) {
   if (wasAtEnd) slider.value = slider.max;
   const measures = new Set([...run.nodes.values()].flatMap((node) => Object.keys(node.measures)));
   setOptions(byId("measure"), [[run.objective, ""], ...[...measures].map((name) => [name, name])]);
+  against.querySelector("[value=cost_usd]").disabled = !standing(slider.max).cost_usd;
   byId("measure").hidden = !measures.size;
   byId("instances").replaceChildren(...["", "outcome", "change", ...run.instances].map((it) => element("th", it)));
   fill(byId("summary"), run.summary);
@@ -88,6 +89,7 @@ async function complete(version) {
 async function take(data) {
   if (data && !data.after) {
     news = `At ${clock(heard)} this run was replaced by another of its name, which the page now shows.`;
+    setTimeout(() => (news = ""), 60_000);
     chosen = null;
   }
   if (data) await rendered.then(() => merge(data));
@@ -106,6 +108,7 @@ async function start() {
     byId(id).on("plotly_click", ({ points }) => Number.isInteger(points[0].customdata) && choose(points[0].customdata));
   }
   onNewScheme(render);
+  addEventListener("hashchange", () => choose(parseInt(location.hash.slice(1))));
   document.addEventListener("toggle", ({ target }) => target.querySelector("#trace") && render(), true);
   document.addEventListener("input", ({ target }) => {
     if (target.id === "traced") details.instance = target.selectedIndex;
