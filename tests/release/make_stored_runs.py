@@ -229,6 +229,7 @@ def store_simulated():
             task = model_file() if method == "automip" else "tsp-aco"
             given = {"method": method, "budget": 12}
             run = Simulation(given, task=task).run()
+            run.blobs.add(MODEL.encode())
             log = SimpleNamespace(name=method, entries=run.entries.__iter__, blob=run.blobs.get)
             archive.write(log, file)
 
