@@ -168,10 +168,13 @@ def opening(task, settings):
     return json.loads(json.dumps(events[0]))
 
 
+_STORED = "endpoint", "own_method"  # A run records these, and no user sets them.
+
+
 def as_keys(started):
     """The settings of a run's first event, by the keys that `--set` takes."""
     stored = started["settings"]
-    found = {k: v for k, v in stored.items() if k != "endpoint" and not isinstance(v, dict)}
+    found = {k: v for k, v in stored.items() if k not in _STORED and not isinstance(v, dict)}
     for section in "task", "method":
         found |= {f"{section}.{key}": value for key, value in stored[section].items()}
     for role, model in stored["models"].items():
