@@ -168,7 +168,8 @@ def opening(task, settings):
     return json.loads(json.dumps(events[0]))
 
 
-_STORED = "endpoint", "own_method"  # A run records these, and no user sets them.
+# A run records these, but no user sets them. Only a member of an ensemble is given a weight.
+_STORED = "endpoint", "own_method", "weight"
 
 
 def as_keys(started):
@@ -178,7 +179,8 @@ def as_keys(started):
     for section in "task", "method":
         found |= {f"{section}.{key}": value for key, value in stored[section].items()}
     for role, model in stored["models"].items():
-        found |= {f"roles.{role}.{'model' if k == 'name' else k}": v for k, v in model.items()}
+        own = {"model" if k == "name" else k: v for k, v in model.items() if k not in _STORED}
+        found |= {f"roles.{role}.{key}": value for key, value in own.items()}
     return found | {"method.name": started["method"]}
 
 
@@ -188,7 +190,7 @@ def _section(found, prefix):
 
 def _model_defaults(started, *given):
     stored = started["settings"]["models"]["generator"]
-    return {f"model.{key}": value for key, value in stored.items() if key not in given}
+    return {f"model.{key}": value for key, value in stored.items() if key not in given + _STORED}
 
 
 def settings(cli, model):
