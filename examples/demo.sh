@@ -21,8 +21,8 @@ search() {
     python -c 'import sys, heuristry.kernels as k; sys.exit(bool(k.uncompiled()))' ||
         options=(tsp-construct --set task.count=8 --tune 40)
 
-    printf '\n$ %s\n' "heuristry run ${options[*]} --model $1 --budget 6 --name $run"
-    heuristry run "${options[@]}" --model "$1" --budget 6 --name "$run" 2> >(cat >&2) &
+    printf '\n$ %s\n' "heuristry run ${options[*]} --model $1 --budget 4 --name $run"
+    heuristry run "${options[@]}" --model "$1" --budget 4 --name "$run" 2> >(cat >&2) &
     local searcher=$!
     trap "kill $searcher 2>/dev/null" EXIT
     until (($(heuristry log "$run" --type CandidateEvaluated 2>/dev/null | wc -l) >= 2)); do

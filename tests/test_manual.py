@@ -99,7 +99,7 @@ def test_the_demo_solves_searches_crashes_resumes_audits_and_reports(model, tmp_
     (status,) = heuristry.api.read.statuses()
     events = [event["type"] for event in heuristry.Run(status["name"]).events()]
     assert (status["evaluations"], events.count("RunResumed"), events.count("RunStopped")) == (
-        6,
+        4,
         2,
         1,
     )
