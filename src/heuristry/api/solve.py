@@ -40,10 +40,11 @@ async def solve(
     seed, form = settings.top_level({"seed": seed or 0}).seed, None
     if source in PROBLEMS:
         task, code = TaskSpec("builtin", source, {}, stored_task.is_confined()), _shipped(source)
-        is_solver = True
+        is_compiled = bool(compiler.find())
     else:
         task, code, record = sources.winner(sources.run_or_file(source), trusted)
-        form, is_solver = record.state.task.form, record.state.task.is_solver
+        about = record.state.task
+        form, is_compiled = about.form, about.is_solver and about.language_of(code) == "cpp"
     if task.kind not in ("builtin", "file"):
         raise InputError(
             f"Run {source} is about one model or one program, and takes no instance files."
@@ -84,8 +85,8 @@ async def solve(
         require_none(list(dict.fromkeys(faults)))
         if output:
             write_files(output, {})
-        if is_solver:
-            _log.info("Solving. A solver in C++ is compiled first, unless it has been before.")
+        if is_compiled:
+            _log.info("Solving. The first use of a solver also takes a while to compile it.")
             await pool.prepare(next(iter(tasks.values())), code)
         async with together() as group:
             for name in tasks:

@@ -11,7 +11,6 @@ from heuristry.events.codec import decode
 from heuristry.events.log import Source
 from heuristry.projections.record import Record
 from heuristry.runs import records, stored_task
-from heuristry.runs.records import Snapshot as Snapshot
 from heuristry.tasks.spec import TaskSpec
 
 

@@ -89,8 +89,6 @@ class SolverEvaluator(Evaluator[Problem]):
 
     def prepare(self, sandboxes: Sandboxes, code: str) -> Build | None:
         """From the user's cache, if it was built here before. An evaluation reports any failure."""
-        if solver_language(code, self._task.language) != "cpp":
-            return None
         with contextlib.suppress(CandidateError):
             return compiler.cached(code, lambda: self._built(sandboxes, code))
         return None

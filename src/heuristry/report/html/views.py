@@ -29,7 +29,7 @@ class View:
 
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._turn = threading.RLock()
+        self._turn = threading.Lock()
         self._run: Snapshot | None = None
         self._rows = PageRows()
         self._evidence: tuple[str, Document] = "", {}  # With the head that it is of.
