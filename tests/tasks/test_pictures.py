@@ -66,3 +66,15 @@ def test_the_names_of_stops_stay_text():
     places = np.array([[52.0, 4.0], [52.1, 4.2], [52.2, 4.1]])
     (drawn,) = as_svg([lambda axes: routes(axes, places, [[0, 1, 2]], names, True)])
     assert texts(drawn) == ["Depot", "$x^2$ & <b>", "東京\\x1b[0m"]
+
+
+def test_a_name_is_not_written_across_its_route():
+    places, panels = np.array([[0.0, 0.0], [1.0, 0.0], [2.0, 0.0]]), []
+
+    def paint(axes):
+        routes(axes, places, [[0, 1, 2]], ["West", "Middle", "East"], False)
+        panels.append(axes)
+
+    as_svg([paint])
+    (middle,) = [text for text in panels[0].texts if text.get_text() == "Middle"]
+    assert middle.xyann[1] != 0

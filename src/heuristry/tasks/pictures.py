@@ -17,6 +17,7 @@ Axes = Any  # Matplotlib's, which is imported only when something is drawn.
 _STYLE: Any = {"text.parse_math": False, "svg.fonttype": "none", "font.size": 9}  # Text stays text.
 _FAINT = "#a5aeba"
 _MOST_BINS, _MOST_NUMBERS, _LONGEST_KEY = 60, 120, 120
+_MOST_DOTS = 2000  # Dots along the routes, which names keep clear of.
 _INCHES = 11  # The width of a schedule, or of routes with names.
 _SIDES = np.array([(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 
@@ -86,20 +87,25 @@ def routes(
     axes.scatter(*places.T, 6, _FAINT)
     axes.scatter(*places[walks[0][0]], 50, "black", "s", zorder=3)
     if names and is_named:
-        _label(axes, places, [*map(_short, names)], aspect)
+        _label(axes, places, walks, [*map(_short, names)], aspect)
     if 1 < len(walks) <= 10:  # Beyond that, the colours repeat.
         axes.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=5, frameon=False)
     axes.set_aspect(aspect)
     axes.set_axis_off()
 
 
-def _label(axes: Axes, places: Floats, names: Sequence[str], aspect: float) -> None:
-    """Each name goes on that side of its place where it covers the fewest others."""
+def _label(
+    axes: Axes, places: Floats, walks: Sequence[Any], names: Sequence[str], aspect: float
+) -> None:
+    """Each name goes on that side of its place where it covers the least of the picture."""
     axes.figure.set_size_inches(_INCHES, _INCHES)
     size = float(np.clip(70 / np.sqrt(len(places)), 2, 9))
     points = places * [1, aspect]
     points = points * 0.7 * _INCHES * 72 / (np.ptp(points, axis=0).max() or 1)
-    middles, halves = np.r_[points, points], np.full((2 * len(points), 2), 2.0)  # Names, then dots.
+    steps = _MOST_DOTS // len(points)
+    legs = [np.linspace(points[walk], points[np.roll(walk, 1)], steps) for walk in map(list, walks)]
+    middles = np.vstack([points, points, *(leg.reshape(-1, 2) for leg in legs)])  # Names go first.
+    halves = np.full(middles.shape, 2.0)
     for number, (place, name) in enumerate(zip(places, names, strict=False)):
         half = np.array([0.3 * size * len(name), 0.55 * size])
         shifts = _SIDES * (half + 3)
