@@ -76,7 +76,8 @@ def test_a_page_works_as_written(page, last, model, tmp_path, monkeypatch):
         assert done.returncode == 0, done.stderr
     assert last in done.stdout
     if page == "tutorial":
-        assert "1,1,Mill Bakery" in (tmp_path / "plans/monday.solution.csv").read_text()
+        for table in "plans/monday.solution.csv", "plan.csv":
+            assert "1,1,Mill Bakery" in (tmp_path / table).read_text()
         assert "Mill Bakery" in (tmp_path / "plans/monday.svg").read_text()
     assert all(
         (tmp_path / name).exists() for name in re.findall(r"--(?:output|also) (\w+\.\w+)", text)

@@ -61,6 +61,8 @@ def test_a_search_with_edits_survives_a_kill_and_its_winner_is_used_and_packaged
     ]
     assert json.loads((tmp_path / "out/b.solution.json").read_text()) == [10]
 
+    assert "--output" not in cli("solve", "r", paths[1], "--output", tmp_path, status=1).stdout
+
     cli("package", "r", folder := tmp_path / "away")
     assert "no empty folder" in cli("package", "r", folder, status=2).stderr
     alone(folder, "make")
@@ -133,8 +135,8 @@ def test_a_built_in_problem_writes_its_fields_formats_and_is_packaged_with_its_r
     assert (tmp_path / "out/stops.sol").read_text() == "Route #1: 1\nRoute #2: 2\nCost 12\n"
     rows = [*csv.reader((tmp_path / "out/stops.solution.csv").read_text().splitlines())]
     drawn = ElementTree.parse(tmp_path / "out/stops.svg").findall(".//{*}text")
-    assert {row[3].removeprefix("'") for row in rows[1:]} < {each.text for each in drawn}
-    assert rows[1] == ["1", "1", "1", "'=A1", "4"]
+    assert {row[2].removeprefix("'") for row in rows[1:]} < {each.text for each in drawn}
+    assert rows[1] == ["1", "1", "'=A1", "4", "4", "10"]
     cli("package", "r", tmp_path / "away")
     assert alone(tmp_path / "away", sys.executable, "solve.py", stops).stdout == "[[1], [2]]\n"
 
@@ -175,6 +177,69 @@ def test_a_file_gets_the_order_and_the_arrays_of_the_training_instances(cli, mod
     cli("package", "r", tmp_path / "away")
     alone(tmp_path / "away", "make")
     assert json.loads(alone(tmp_path / "away", sys.executable, "solve.py", sound).stdout) == [12]
+
+
+JOBS = """
+import heuristry
+
+class Jobs(heuristry.Problem):
+    description = "Give the first job's name."
+    language = "python"
+    seconds = 0.3
+
+    def instances(self, split):
+        return [{"jobs": [{"name": "a", "length": 4, "price": 0.5}], "pair": ["b", 1]}]
+
+    def score(self, instance, solution):
+        return [instance["jobs"][0]["name"]].index(solution) + 1
+
+    def table(self, instance, solution):
+        return [["job"], [solution]]
+"""
+
+
+@pytest.fixture
+def jobs(cli, model, tmp_path):
+    """The run `r` and its package `away`. It gives a writer of instance files."""
+    model.upcoming = [fenced("def solve(instance, *_):\n    return instance['jobs'][0]['name']")]
+    cli("run", write_problem(tmp_path, JOBS), *model.flags, "--budget", 1, "--name", "r")
+    cli("package", "r", tmp_path / "away")
+
+    def written(pair=("b", 1), **changes):
+        job = {"name": "=é", "length": 4.0, "price": 2} | changes
+        (file := tmp_path / "day.json").write_text(json.dumps({"jobs": [job], "pair": pair}))
+        return file
+
+    return written
+
+
+def packaged(folder, *arguments):
+    command = [sys.executable, folder / "away/solve.py", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+
+
+def test_a_value_that_the_solver_was_not_written_for_is_refused_by_name(cli, tmp_path, jobs):
+    assert cli.json("solve", "r", jobs())["results"][0]["solution"] == "=é"
+    for changes, words in [
+        ({"length": 3.2}, "`jobs[0]['length']` is 3.2, and the solver was written for 'whole"),
+        ({"price": "2 EUR"}, "`jobs[0]['price']` is '2 EUR'"),
+        ({"price": None}, "`jobs[0]['price']` is None"),
+        ({"name": 7}, "written for 'text'"),
+        ({"pair": ["b", 1.5]}, "`pair[1]` is 1.5"),
+        ({"pair": ["b"]}, "written for 'list of (text, whole number)'"),
+    ]:
+        assert words in cli("solve", "r", file := jobs(**changes), status=2).stderr
+        assert words in packaged(tmp_path, file).stderr
+
+
+def test_a_package_writes_the_users_table_and_refuses_what_it_does_not_know(tmp_path, jobs):
+    file = jobs()
+    assert packaged(tmp_path, file, "--table", "plan.csv", "0.2").returncode == 0
+    assert (tmp_path / "plan.csv").read_text("utf-8-sig").split() == ["job", "'=é"]
+    assert "--table" in packaged(tmp_path, "--help").stdout
+    for arguments in ["--output", "x"], ["0"], ["1", "one"]:
+        done = packaged(tmp_path, file, *arguments)
+        assert (done.returncode, done.stdout, "usage:" in done.stderr) == (2, "", True)
 
 
 def test_evaluate_takes_the_language_from_the_suffix(cli, tmp_path):

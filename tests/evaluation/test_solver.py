@@ -120,9 +120,9 @@ def test_a_mistake_in_the_problem_costs_no_call(model, tmp_path, old, new, words
 def test_the_layout_is_stated_as_it_is_written():
     instance = {"n": True, "name": "a b", "jobs": [[1, [2.5]], [3, []]], "at": {"x": 1.0}, "_no": 1}
     assert layout.tokens(instance) == "1\na_b\n2 2 1 1 2.5 2 3 0\n1\n"
-    assert layout.described([instance])[2:] == [
-        "jobs: list of list of (whole number, list of real number)",
-        "at: record of (x: real number)",
+    assert [*map(layout.in_words, layout.kinds([instance]).values())][2:] == [
+        "list of list of (whole number, list of real number)",
+        "record of (x: real number)",
     ]
 
 

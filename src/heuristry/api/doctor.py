@@ -98,5 +98,8 @@ def _model() -> tuple[Level, str]:
     variables = "HEURISTRY_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL"
     facts = [f"{name} is set" for name in variables if os.environ.get(name)]
     facts += ["--model local is installed"] if local.is_installed() else []
-    cure = "Set OPENAI_API_KEY, name a server with --base-url, or install the `local` extra."
+    cure = (
+        "A search needs one, and `solve` does not. Set OPENAI_API_KEY, install the `local` extra, "
+        "or give --base-url, --model command:PROGRAM or --model folder:PATH."
+    )
     return ("ok", "; ".join(facts)) if facts else ("warning", cure)

@@ -1,6 +1,5 @@
 """Solving the user's instances with a shipped solver, or with a run's best program."""
 
-import json
 from dataclasses import replace
 from importlib import resources
 from pathlib import Path
@@ -37,20 +36,21 @@ async def solve(
         raise InputError(f"`solve` takes only the settings task.*, and not {others[0]}.")
     if seconds is not None and not 0 < seconds <= 10**6:
         raise InputError("--seconds must be a positive number, up to a million.")
-    seed, form = settings.top_level({"seed": seed or 0}).seed, None
+    seed, more = settings.top_level({"seed": seed or 0}).seed, {}
     if source in PROBLEMS:
         task, code = TaskSpec("builtin", source, {}, stored_task.is_confined()), _shipped(source)
         is_compiled = bool(compiler.find())
     else:
         task, code, record = sources.winner(sources.run_or_file(source), trusted)
         about = record.state.task
-        form, is_compiled = about.form, about.is_solver and about.language_of(code) == "cpp"
+        is_compiled = about.is_solver and about.language_of(code) == "cpp"
+        more = {FORM: deliverables.expectations(about)} if about.form else {}
     if task.kind not in ("builtin", "file"):
         raise InputError(
             f"Run {source} is about one model or one program, and takes no instance files."
         )
     task = replace(task, settings={**task.settings, **section(options, "task.")})
-    tasks = _for_each_file(task, places, {FORM: json.dumps(form).encode()} if form else {})
+    tasks = _for_each_file(task, places, more)
     trial = Trial(code, "train", seed, seconds=seconds, detailed=True)
     found: dict[str, list[Document]] = {}
 

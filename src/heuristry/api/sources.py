@@ -40,6 +40,6 @@ def winner(run: str | Path, trusted: bool) -> Winner:
     with source(run) as (log, is_trusted):
         record = Record.of(decode(log.entries()))
         if (best := record.state.best_candidate) is None:
-            raise HeuristryError(f"Run {run} has no valid result. See `heuristry log {run}`.")
+            raise HeuristryError(f"Run {run} has no valid result. See `heuristry status {run}`.")
         task = stored_task.load(log, record.state, stored_task.is_confined(), trusted or is_trusted)
         return Winner(task, best.code, record)

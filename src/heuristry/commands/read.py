@@ -112,7 +112,7 @@ def best(
     if solution and not state.best.is_mip:
         raise InputError(f"--solution is for MIP runs, and {name} designs a heuristic.")
     if found is None:
-        raise HeuristryError(f"Run {name} has no valid result. See `heuristry log {name}`.")
+        raise HeuristryError(f"Run {name} has no valid result. See `heuristry status {name}`.")
     if solution and text:
         common.write(solution, text)
         common.remark(f"Wrote {solution}, of objective {state.best.objective:.12g}.")

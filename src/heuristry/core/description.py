@@ -55,6 +55,7 @@ class TaskDescription:
     is_solver: bool = False
     has_own_text: bool = False
     form: Any = None  # As `tasks.layout.form` gives it.
+    kinds: Any = None  # Likewise. They are what the model was told to expect.
     characters: tuple[str, ...] = ()  # Each training instance in a few words.
     extremes: tuple[str, ...] = ()  # Likewise.
     processor: str = ""  # The vector instructions and the caches where the run began.

@@ -56,12 +56,17 @@ class SolverEvaluator(Evaluator[Problem]):
         has_own_text = language == "cpp" and type(task).text is not Problem.text
         every = [instance for found in sets.values() for instance in found]
         try:
-            keys = [] if has_own_text else layout.described(every)
+            kinds = {} if has_own_text else layout.kinds(every)
             example = task.text(every[0])[:400] if has_own_text else ""
         except TypeError as error:
             raise InputError(
                 f"No solver can be given the instances of {self._spec.name}: {error}."
             ) from None
+        arrays = [key for key, it in every[0].items() if getattr(it, "shape", ())]
+        lines = (
+            f"{key}: {layout.in_words(kind)}{' [array]' * (language == 'python' and key in arrays)}"
+            for key, kind in kinds.items()
+        )
         return describe(
             self._spec,
             task,
@@ -69,14 +74,12 @@ class SolverEvaluator(Evaluator[Problem]):
             self._own_name,
             function="solve",
             arity=3,
-            signature=example
-            or "\n".join(
-                keys if language == "python" else [k.removesuffix(" [array]") for k in keys]
-            ),
+            signature=example or "\n".join(lines),
             language=language,
             timeout=task.seconds,
             is_solver=True,
             form=layout.form(every[0]) if self.own else None,
+            kinds=kinds if self.own else None,
             has_own_text=has_own_text,
             characters=tuple(map(_character, sets["train"])),
             extremes=tuple(map(_character, self._extremes)) if "val" in sets else (),
@@ -178,10 +181,11 @@ class SolverEvaluator(Evaluator[Problem]):
             self._form = (
                 json.loads(stored)
                 if stored
-                else layout.form([*draw(self._task, "train"), instance][0])
+                else {"form": layout.form([*draw(self._task, "train"), instance][0])}
             )
         try:
-            return layout.fitted(instance, self._form)
+            layout.require_kinds(instance, self._form.get("kinds"))
+            return layout.fitted(instance, self._form["form"])
         except (ValueError, TypeError) as error:
             raise InputError(f"{file} is unlike the problem's other instances: {error}.") from None
 

@@ -27,7 +27,7 @@ async def complete(stem: Path, prompt: Prompt, is_usable: Callable[[Reply], bool
     try:
         _write(request, prompt.text)
         if not reply.exists():
-            log.info(f"Waiting for a reply to {request}")
+            log.info(f"Give {request} to a model, and save its whole answer as {reply}")
         with waits.waiting("reply", str(reply), since=request.stat().st_mtime):
             while not found.text.strip() or time.monotonic() < changed + quiet:
                 await asyncio.sleep(_POLL_SECONDS)

@@ -1,6 +1,5 @@
 """What a user takes away: files of solutions, and a program as a folder of its own."""
 
-import csv
 import io
 import json
 import numbers
@@ -13,16 +12,16 @@ from typing import Any
 import jinja2
 
 from heuristry.core.description import TaskDescription
+from heuristry.core.text import as_csv, inert
 from heuristry.projections.record import Record
 from heuristry.report import documents, results
-from heuristry.report.text import formula_guard, inert
 from heuristry.runs.records import Snapshot
 
 # What a packaged solver needs of this package in order to read instance files.
-_LAYOUT = "errors", "tasks/layout"
+_LAYOUT = "errors", "core/text", "tasks/layout"
 _FORMATS = "columns delimited hours places routing sheets shops solver_instances table text tsplib"
 _READERS = (
-    *("core/text", "tasks/answers", "tasks/instance_types", "tasks/remarks"),
+    *("tasks/answers", "tasks/instance_types", "tasks/remarks"),
     *(f"tasks/files/{name}" for name in [*_FORMATS.split(), "time_windows"]),
 )
 
@@ -38,11 +37,8 @@ def solutions(rows: Iterable[Mapping[str, Any]]) -> dict[str, bytes]:
         files[f"{name}.{'sol' if 'written' in row else 'solution.json'}"] = text.encode()
         if "svg" in row:
             files[f"{name}.svg"] = row["svg"].encode()
-        table = io.StringIO()
         cells = row.get("table") or [["path", "value"], *_leaves(row["solution"])]
-        csv.writer(table).writerows([_inert(cell) for cell in each] for each in cells)
-        encoding = "ascii" if table.getvalue().isascii() else "utf-8-sig"  # Excel needs the mark.
-        files[f"{name}.solution.csv"] = table.getvalue().encode(encoding, "replace")
+        files[f"{name}.solution.csv"] = as_csv(cells)
         if row.get("table") and any(
             isinstance(it, str) and it for each in cells[1:] for it in each
         ):
@@ -53,6 +49,7 @@ def solutions(rows: Iterable[Mapping[str, Any]]) -> dict[str, bytes]:
 def _workbook(rows: list[list[Any]]) -> bytes:
     """Here a name such as 007 or 3-4 stays text, which a spreadsheet would not leave it in CSV."""
     import openpyxl
+    from openpyxl.utils import get_column_letter
 
     sheet = (book := openpyxl.Workbook()).worksheets[0]
     for number, row in enumerate(rows, 1):
@@ -60,6 +57,9 @@ def _workbook(rows: list[list[Any]]) -> bytes:
             is_number = isinstance(value, numbers.Real | None)
             cell = sheet.cell(number, column, value if is_number else inert(str(value)))
             cell.data_type = "n" if is_number else "s"
+    for column, cells in enumerate(sheet.columns, 1):
+        width = max(len(str(cell.value)) for cell in cells)
+        sheet.column_dimensions[get_column_letter(column)].width = min(2 + width, 50)
     book.save(content := io.BytesIO())
     return content.getvalue()
 
@@ -71,14 +71,15 @@ def _leaves(value: Any, path: str = "") -> list[list[Any]]:
     return [row for key, item in items for row in _leaves(item, f"{path}[{key}]")]
 
 
-def _inert(cell: Any) -> Any:
-    return formula_guard(cell) + cell if isinstance(cell, str) else cell
-
-
 def source_name(task: TaskDescription, code: str) -> str:
     if task.is_solver:
         return "solver.cpp" if task.language_of(code) == "cpp" else "solver.py"
     return "experiment.py" if task.kind == "mip" else "heuristic.py"
+
+
+def expectations(task: TaskDescription) -> bytes:
+    """What a solver takes for granted of an instance."""
+    return json.dumps({"form": task.form, "kinds": task.kinds}).encode()
 
 
 def package(
@@ -120,7 +121,7 @@ def package(
             f"support/heuristry/{name}.py": (root / f"{name}.py").read_bytes() for name in modules
         }
         files |= {f"support/{name}": content for name, content in own.items()}
-        files["support/form.json"] = json.dumps(task.form).encode()
+        files["support/form.json"] = expectations(task)
         files["support/settings.json"] = json.dumps(task.settings).encode()
         files |= {"example.txt": sample.encode()} if is_compiled else {}
     return files

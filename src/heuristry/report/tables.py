@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from heuristry.core.options import flatten
+from heuristry.core.text import as_cell
 from heuristry.report.documents import Document
-from heuristry.report.text import dollars, formula_guard, inert, number, span
+from heuristry.report.text import dollars, number, span
 
 
 class Table(NamedTuple):
@@ -116,9 +117,5 @@ def as_csv(comparisons: list[Document]) -> str:
     columns = list(dict.fromkeys(key for row in rows for key in row))
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(column.removesuffix(".name") for column in columns)
-    writer.writerows([_cell(row.get(column)) for column in columns] for row in rows)
+    writer.writerows([as_cell(row.get(column)) for column in columns] for row in rows)
     return text.getvalue()
-
-
-def _cell(value: object) -> object:
-    return formula_guard(value) + inert(value) if isinstance(value, str) else value

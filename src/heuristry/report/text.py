@@ -6,11 +6,6 @@ from typing import Any
 from heuristry.core.text import inert as inert
 
 
-def formula_guard(text: str) -> str:
-    """An apostrophe to put before text that a spreadsheet would run as a formula, or nothing."""
-    return "'" * text.lstrip().startswith(("=", "+", "-", "@"))
-
-
 def line(text: str, width: int = 100) -> str:
     text = " ".join(text.split())
     return inert(text if len(text) <= width else text[: width - 3] + "...")

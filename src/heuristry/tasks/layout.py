@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+_WHOLE, _REAL, _TEXT = "whole number", "real number", "text"
+
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
@@ -73,34 +75,64 @@ def _tokens(value: Any) -> Iterator[str]:
         yield str(int(value) if is_whole else value)
 
 
-def described(instances: Sequence[Mapping[str, Any]]) -> list[str]:
-    """A line for each key, which holds for all these instances. Raises TypeError if none can."""
+def kinds(instances: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """What each key holds in all these instances. Raises TypeError if they differ too much."""
     found = [as_data(instance) for instance in instances]
     if len({tuple(each) for each in found}) > 1:
         raise TypeError("the instances do not all have the same keys, in the same order")
-    lines = []
-    for key in found[0]:
-        is_array = hasattr(instances[0].get(key), "shape") and instances[0][key].shape
-        lines.append(
-            f"{key}: {_kind([each[key] for each in found], key)}{' [array]' * bool(is_array)}"
-        )
-    return lines
+    return {key: _kind([each[key] for each in found], key) for key in found[0]}
 
 
-def _kind(values: list[Any], key: str) -> str:
-    kinds = {int if type(value) is bool else type(value) for value in values}
-    if kinds <= {int, float}:
-        return "whole number" if kinds == {int} else "real number"
-    if kinds == {str}:
-        return "text"
-    if kinds == {list}:
+def _kind(values: list[Any], key: str) -> Any:
+    """Words, a dict for a record, or a list with the kind of all items or of each in turn."""
+    types = {int if type(value) is bool else type(value) for value in values}
+    if types <= {int, float}:
+        return _WHOLE if types == {int} else _REAL
+    if types == {str}:
+        return _TEXT
+    if types == {list}:
         items = [item for value in values for item in value]
         is_mixed = len({isinstance(item, int | float) or type(item) for item in items}) > 1
         if is_mixed and len(set(map(len, values))) == 1:
-            columns = (_kind([*column], key) for column in zip(*values, strict=True))
-            return f"list of ({', '.join(columns)})"
-        return f"list of {_kind(items, key)}"
-    if kinds == {dict} and len({tuple(value) for value in values}) == 1:
-        fields = (f"{name}: {_kind([value[name] for value in values], key)}" for name in values[0])
-        return f"record of ({', '.join(fields)})"
+            return [_kind([*column], key) for column in zip(*values, strict=True)]
+        return [_kind(items, key)]
+    if types == {dict} and len({tuple(value) for value in values}) == 1:
+        return {name: _kind([value[name] for value in values], key) for name in values[0]}
     raise TypeError(f"`{key}` holds None, or values of different kinds")
+
+
+def in_words(kind: Any) -> str:
+    if isinstance(kind, dict):
+        return f"record of ({', '.join(f'{name}: {in_words(it)}' for name, it in kind.items())})"
+    if isinstance(kind, list):
+        items = ", ".join(map(in_words, kind))
+        return f"list of ({items})" if kind[1:] else f"list of {items}"
+    return str(kind)
+
+
+def require_kinds(instance: Any, wanted: Mapping[str, Any] | None) -> None:
+    """Raises ValueError for a value that a solver written for these `kinds` would misread."""
+    data = as_data(instance) if wanted and isinstance(instance, Mapping) else {}
+    for key, kind in (wanted or {}).items():
+        if key in data:
+            _require(data[key], kind, key)
+
+
+def _require(value: Any, kind: Any, place: str) -> None:
+    if isinstance(kind, dict) and isinstance(value, dict) and value.keys() == kind.keys():
+        for name, each in kind.items():
+            _require(value[name], each, f"{place}[{name!r}]")
+    elif isinstance(kind, list) and isinstance(value, list) and len(kind) in (1, len(value)):
+        for number, item in enumerate(value):
+            _require(item, kind[number % len(kind)], f"{place}[{number}]")
+    elif not _is_of(value, kind):
+        raise ValueError(
+            f"`{place}` is {value!r:.40}, and the solver was written for {in_words(kind)!r} there. "
+            "Change the file or `load`, or search again with such values among the instances"
+        )
+
+
+def _is_of(value: Any, kind: Any) -> bool:
+    if isinstance(value, int | float):
+        return bool(kind == _REAL or (kind == _WHOLE and value % 1 == 0))
+    return isinstance(value, str) and bool(kind == _TEXT)

@@ -124,11 +124,28 @@ def test_a_planners_workbook_is_solved_with_its_own_names_as_text(cli, tmp_path,
     kilometres = METRICS["haversine"](places, np.roll(places, 1, axis=0)).sum()
     assert result["objective"] == pytest.approx(1000 * kilometres, rel=1e-4)
     book = openpyxl.load_workbook(tmp_path / "stops.solution.xlsx")
-    assert [row[3:] for row in book.active.values][1:] == [
-        ("007", 1, "09:00"),
-        ("Crêperie", 2, "10:00"),
+    assert [*book.active.values] == [
+        ("route", "stop", "name", "start", "demand", "route load", "route distance (m)", "id"),
+        (1, 1, "007", "09:00", 1, 3, result["objective"], "1"),
+        (1, 2, "Crêperie", "10:00", 2, 3, result["objective"], "2"),
     ]
     assert (tmp_path / "stops.solution.csv").read_bytes().startswith(b"\xef\xbb\xbfroute")
+
+
+def test_a_plan_tells_stops_of_one_name_apart_and_settings_for_columns_add_up(
+    cli, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("CXX", "absent")
+    (file := tmp_path / "a.csv").write_text(
+        "Shop,Town,x,y,Paletten\nSpar,Linz,3,4,4\nDepot,Wels,0,0,0\nSpar,=Enns,0,1,3\n"
+    )
+    given = "columns=demand=Paletten", "columns=name=Shop", "capacity=5"
+    cli("solve", "cvrp", file, "--output", tmp_path, *(f"--set=task.{it}" for it in given))
+    assert (tmp_path / "a.solution.csv").read_text().splitlines() == [
+        "route,stop,name,demand,route load,route distance,Town",
+        "1,1,Spar,3,3,2,'=Enns",
+        "2,1,Spar,4,4,10,Linz",
+    ]
 
 
 @pytest.mark.parametrize(("gate", "paint"), [("Gate", "Paint"), ("GATE", "paint.")])

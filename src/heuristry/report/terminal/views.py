@@ -61,7 +61,9 @@ def summary(run: Snapshot) -> None:
     if len(status["by_model"]) > 1:
         table(*results.models(status))
         say()
-    if status["best"] is None:
+    if status["best"] is None and status["state"] in ("running", "queued"):
+        say("There is no valid result yet.")
+    elif status["best"] is None:
         say(f"There is no valid result. `heuristry log {name}` shows what happened.")
     else:
         table(*results.scores(record.state, status))
@@ -214,11 +216,10 @@ def solved(report: Document) -> None:
             say(each["error"])
     if report["references"]:
         say(f"Gaps are from {' or '.join(report['references'])}.")
-    say(
-        f"Wrote {len(report['files'])} files into {Path(report['files'][0]).parent}."
-        if report["files"]
-        else "Add --output FOLDER to get the solutions."
-    )
+    if report["files"]:
+        say(f"Wrote {len(report['files'])} files into {Path(report['files'][0]).parent}.")
+    elif any(each["status"] == "ok" for each in report["results"]):
+        say("Add --output FOLDER to get the solutions.")
 
 
 def check(report: Document) -> None:

@@ -70,22 +70,33 @@ class Fleet(BuiltinProblem, Depots):
         return f"{''.join(lines)}Cost {objective:.12g}\n"
 
     def table(self, instance: Any, solution: Any) -> list[list[Any]]:
+        """A row for each stop. It ends with the columns of the user's that had no other use."""
+        routes = [np.array(route) for route in solution if route]
+        sizes, nodes = [len(route) for route in routes], np.concatenate(routes)
+        walks = (through_depot([route]) for route in routes)
+        lengths = [self.between(instance, walk[:-1], walk[1:]).sum() for walk in walks]
+        loads = [instance["demands"][route].sum() for route in routes]
         labels = instance.get("_labels")
-        return [["route", "stop", "customer", "name", "demand"]] + [
-            [
-                number,
-                stop,
-                node,
-                labels[node] if labels else "",
-                _shown(instance["demands"][node]),
-            ]
-            for number, route in enumerate(filter(None, solution), 1)
-            for stop, node in enumerate(route, 1)
+        unit = f" ({instance['_unit']})" if instance.get("_unit") else ""
+        columns = [
+            ["route", *np.repeat(range(1, len(routes) + 1), sizes).tolist()],
+            ["stop", *(stop + 1 for size in sizes for stop in range(size))],
+            ["name", *(labels[n] for n in nodes)] if labels else ["customer", *nodes.tolist()],
+            *self.timetable(instance, routes),
+            ["demand", *map(_shown, instance["demands"][nodes])],
+            ["route load", *map(_shown, np.repeat(loads, sizes))],
+            [f"route distance{unit}", *map(_shown, np.repeat(lengths, sizes))],
+            *([name, *(cells[n] for n in nodes)] for name, *cells in instance.get("_unused", ())),
         ]
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def timetable(self, instance: Any, routes: list[Ints]) -> list[list[Any]]:
+        """The table's columns of times, if it has any."""
+        return []
 
 
 def _shown(amount: float) -> float:
-    return int(amount) if amount == int(amount) else float(amount)
+    return int(amount) if amount == int(amount) else round(float(amount), 6)
 
 
 def places(

@@ -133,15 +133,11 @@ def solve(instance, seconds, seed):
                 place = f"Customer {node}" if node else "The depot"
                 raise InvalidAnswerError(f"{place} is reached at {now:.1f}, but is due at {due:g}.")
 
-    def table(self, instance: Any, solution: Any) -> list[list[Any]]:
-        """A table's stops also get the time at which service starts."""
-        heading, *rows = super().table(instance, solution)
-        if "_minutes" not in instance:
-            return [heading, *rows]
-        routes, unit = [np.array(route) for route in solution if route], instance["_minutes"]
+    def timetable(self, instance: Any, routes: list[Ints]) -> list[list[Any]]:
+        """The time at which each stop's service starts."""
+        unit = instance.get("_minutes")
         starts = (now for node, now in self._visits(instance, routes) if node)
-        times = (hours.shown(now * unit) if unit else round(now, 1) for now in starts)
-        return [[*heading, "start"], *([*row, time] for row, time in zip(rows, times, strict=True))]
+        return [["start", *(hours.shown(now * unit) if unit else round(now, 1) for now in starts)]]
 
     def _visits(self, instance: Any, routes: list[Ints]) -> Iterator[tuple[int, float]]:
         """Each customer with the start of its service, and each return to the depot."""

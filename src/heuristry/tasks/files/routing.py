@@ -2,7 +2,7 @@
 
 import re
 
-from heuristry.tasks.files.places import cities_of, depot_first, depot_of, metric_of
+from heuristry.tasks.files.places import cities_of, depot_first, depot_of, depot_order, metric_of
 from heuristry.tasks.files.table import Table
 from heuristry.tasks.files.text import MOST_NODES, File, Text, amounts
 from heuristry.tasks.files.tsplib import Tsplib, is_tsplib
@@ -23,17 +23,21 @@ def read_tsp(file: File) -> list[Cities]:
     return [cities]
 
 
-def read_cvrp(file: File, *names: str) -> list[Deliveries]:
-    """`names` are the meanings of columns that name the stops before an id does."""
+def read_cvrp(file: File) -> list[Deliveries]:
+    return [read_stops(file)[0]]
+
+
+def read_stops(file: File, *names: str) -> tuple[Deliveries, list[list[str]]]:
+    """Also a table's unused columns. Those that `names` mean name the stops before an id does."""
     if not is_tsplib(file):
         table = _table(file, ("x", "y", "demand"))
         table.refuse("a route length limit", "a limit on the vehicles")
-        found, _, depot = deliveries_of(table, *names)
-        table.report(depot, metric_of(found.cities))
-        return [found]
+        found, depot, words = deliveries_of(table, *names)
+        table.report(words, metric_of(found.cities))
+        return found, table.unused(depot_order(depot, len(table.rows)))
     tsplib = Tsplib(file, "CVRP")
     cells = tsplib.column("DEMAND_SECTION")
-    return [_deliveries(tsplib.cities(), cells, tsplib.depot(), tsplib.value("CAPACITY"))]
+    return _deliveries(tsplib.cities(), cells, tsplib.depot(), tsplib.value("CAPACITY")), []
 
 
 def deliveries_of(table: Table, *names: str) -> tuple[Deliveries, int, str]:

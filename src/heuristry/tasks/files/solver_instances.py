@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from heuristry.tasks.files import shops, time_windows
-from heuristry.tasks.files.routing import read_cvrp
+from heuristry.tasks.files.routing import read_stops
 from heuristry.tasks.files.text import Choices, File, checked_capacity
 
 Instance = dict[str, Any]
@@ -21,7 +21,7 @@ Instance = dict[str, Any]
 
 def cvrp(path: Path, task: Any) -> Instance:
     """`task` has the settings, here and below."""
-    (found,) = read_cvrp(_file(path, task), "name")
+    found, unused = read_stops(_file(path, task), "name")
     cities, rounding = found.cities, task.rounding
     known = None if task.capacity else _best_known(path)
     if cities.matrix is None and cities.metric == "EUC_2D":
@@ -30,7 +30,7 @@ def cvrp(path: Path, task: Any) -> Instance:
         known = known if known and known.is_integer() == (rounding == "file") else None
     is_plain = cities.matrix is None and cities.metric == "EUC_2D"
     matrix = np.zeros((0, 0)) if is_plain else cities.lengths()
-    return {
+    instance: Instance = {
         "capacity": checked_capacity(
             path.name, task.capacity or found.capacity, found.demands.max()
         ),
@@ -39,7 +39,9 @@ def cvrp(path: Path, task: Any) -> Instance:
         "distances": matrix,
         "_labels": cities.labels,
         "_best_known": known,
-    } | ({"_on_globe": True} if cities.is_on_globe else {})
+    }
+    instance |= {"_on_globe": True, "_unit": "km"} if cities.is_on_globe else {}
+    return instance | ({"_unused": unused} if unused else {})
 
 
 def vrptw(path: Path, task: Any) -> Instance:

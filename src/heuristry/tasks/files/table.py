@@ -199,6 +199,12 @@ class Table:
         texts = [row[self.use(columns[0], "names")].text for row in self.rows] if columns else []
         return tuple(texts) if any(texts) else ()
 
+    def unused(self, order: list[int]) -> list[list[str]]:
+        """Each column that has been given no meaning: its heading, and then these rows."""
+        rows = [self.header, *(self.rows[n] for n in order)]
+        idle = (n for n, cell in enumerate(self.header) if cell.text and n not in self._used)
+        return [[row[column].text for row in rows] for column in idle]
+
     def report(self, *facts: str) -> None:
         """Say in one line how it was read."""
         headings = [str(it) for it in self.header] or [f"column {n + 1}" for n in range(self.width)]

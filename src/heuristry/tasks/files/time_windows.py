@@ -120,6 +120,8 @@ def _from_table(table: Table, speed: float | None) -> Instance:
         "due": np.maximum(due, ready) * pace,
         "service": service * pace,
         "_labels": found.cities.labels,
+        "_unused": table.unused(order),
+        "_unit": "m" if is_globe else "",
         "_minutes": 1 / pace if is_clock else None,
     }
 
