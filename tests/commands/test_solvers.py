@@ -232,6 +232,22 @@ def test_a_value_that_the_solver_was_not_written_for_is_refused_by_name(cli, tmp
         assert words in packaged(tmp_path, file).stderr
 
 
+def test_an_edit_of_the_problem_is_pointed_out_and_a_finished_run_can_adopt_it(
+    cli, model, tmp_path, jobs
+):
+    commits = cli.json("status", "r")["commits"]
+    assert cli.json("resume", "r", "--edits", "adopt")["commits"] == commits
+    write_problem(tmp_path, JOBS.replace('["job"]', '["order"]'))
+    solve = "solve", "r", jobs(), "--output", tmp_path
+    for command in solve, ("package", "r", tmp_path / "old"):
+        assert "`heuristry resume r --edits adopt`" in cli(*command).stderr
+    status = cli.json("resume", "r", "--edits", "adopt")
+    assert (status["state"], len(model.requests)) == ("finished", 1)
+    assert "edited" not in cli(*solve).stderr
+    assert (tmp_path / "day.solution.csv").read_text("utf-8-sig").startswith("order")
+    assert cli.json("audit", "r")["findings"] == []
+
+
 def test_a_package_writes_the_users_table_and_refuses_what_it_does_not_know(tmp_path, jobs):
     file = jobs()
     assert packaged(tmp_path, file, "--table", "plan.csv", "0.2").returncode == 0

@@ -111,7 +111,7 @@ async def resume(
     new = settings.resumed(state, options, is_foreign=is_first_resume_here)
     settings.require_keys(new)
     task, revisions = replace(task, confined=new.sandbox == "on"), settings.amendment(state, new)
-    if on_edits and not foreign and stored_task.edited(task):
+    if on_edits and stored_task.edited(log, task):
         task = await on_edits(team.pool, log, state, task)
         writer.put(_files(task))
         revisions.append(TaskRevised((await team.pool.describe(task)).stored()))
@@ -123,8 +123,9 @@ async def resume(
 
 
 async def refuse_edits(pool: WorkerPool, log: Log, state: State, task: TaskSpec) -> TaskSpec:
+    files = ", ".join(stored_task.edited(log, task))
     raise InputError(
-        f"The task has changed since this run began: {', '.join(stored_task.edited(task))}. Add "
+        f"The task has changed since this run began: {files}. Add "
         "`--edits ignore` to go on with the run's own copy, or `--edits adopt` to take the new one "
         "if it scores every candidate as before. Or start a new run, with --start."
     )

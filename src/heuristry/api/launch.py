@@ -56,7 +56,7 @@ async def submit(task: str, options: Options, name: str | None, first: Path | No
 
 
 async def resume(name: str, options: Options, watcher: Watcher, edits: Edits) -> Snapshot:
-    """Go on with a run here. One that has finished goes on only if its settings change."""
+    """Go on with a run here. One that has finished goes on only to take a change."""
 
     def watch(run: Snapshot, commit: Commit) -> None:
         if run.record.resumed_at == commit.number:
@@ -66,10 +66,14 @@ async def resume(name: str, options: Options, watcher: Watcher, edits: Edits) ->
     on_edits = {"ignore": None, "adopt": _adopt}.get(edits, launch.refuse_edits)
     with records.opened(name) as log, contextlib.closing(Writer(log)) as writer:
         run = Snapshot(name, Record.of(log.commits()))
-        if options or run.standing != "finished":
+        if options or run.standing != "finished" or (edits == "adopt" and _is_edited(log, run)):
             async with Team() as team:
                 await launch.resume(team, writer, run.record, options, watch, on_edits)
     return run
+
+
+def _is_edited(log: Log, run: Snapshot) -> bool:
+    return bool(stored_task.edited(log, stored_task.load(log, run.record.state, True, True)))
 
 
 async def _adopt(pool: WorkerPool, log: Log, state: State, old: TaskSpec) -> TaskSpec:

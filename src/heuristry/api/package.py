@@ -15,7 +15,7 @@ from heuristry.tasks.spec import SETTINGS_FILE
 
 
 async def package(source: str, folder: Path, trusted: bool) -> list[str]:
-    winner = sources.winner(sources.run_or_file(source), trusted)
+    winner = sources.winner_for_use(source, trusted)
     if winner.task.kind not in ("builtin", "file"):
         raise InputError(
             "`package` takes a run that designed a solver or a heuristic. See `heuristry best`."

@@ -41,7 +41,7 @@ async def solve(
         task, code = TaskSpec("builtin", source, {}, stored_task.is_confined()), _shipped(source)
         is_compiled = bool(compiler.find())
     else:
-        task, code, record = sources.winner(sources.run_or_file(source), trusted)
+        task, code, record, _ = sources.winner_for_use(source, trusted)
         about = record.state.task
         is_compiled = about.is_solver and about.language_of(code) == "cpp"
         more = {FORM: deliverables.expectations(about)} if about.form else {}
@@ -65,14 +65,14 @@ async def solve(
         found[name] = [
             row | shared | {"instance": row["name"], "seconds": took} for row, took in pairs
         ]
+        outcome = result.status if result.objective is None else f"{result.objective:.10g}"
+        _log.info(f"[{len(found)}/{len(tasks)}] {name}: {outcome}")
         for number, solution in enumerate(result.solutions if output and result.rows else ()):
             try:
                 for drawn in await pool.pictures(tasks[name], "train", number, [solution]):
                     found[name][number]["svg"] = drawn["svg"]
             except InputError as error:
                 _log.warning(f"There is no picture of {name}. {error}")
-        outcome = result.status if result.objective is None else f"{result.objective:.10g}"
-        _log.info(f"[{len(found)}/{len(tasks)}] {name}: {outcome}")
 
     async with WorkerPool() as pool:
         faults = []

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from heuristry.audit.archive import Archive
+from heuristry.core.logs import log as _log
 from heuristry.errors import HeuristryError
 from heuristry.events.codec import decode
 from heuristry.events.log import Source
@@ -18,6 +19,7 @@ class Winner(NamedTuple):
     task: TaskSpec
     code: str
     record: Record
+    edited: list[str]  # The files of a user's task that have changed since the run stored them.
 
 
 @contextlib.contextmanager
@@ -42,4 +44,16 @@ def winner(run: str | Path, trusted: bool) -> Winner:
         if (best := record.state.best_candidate) is None:
             raise HeuristryError(f"Run {run} has no valid result. See `heuristry status {run}`.")
         task = stored_task.load(log, record.state, stored_task.is_confined(), trusted or is_trusted)
-        return Winner(task, best.code, record)
+        edited = stored_task.edited(log, task) if task.kind == "file" else []
+        return Winner(task, best.code, record, edited)
+
+
+def winner_for_use(name: str, trusted: bool) -> Winner:
+    """Its task is the run's own copy. Whoever has edited the original is told so."""
+    found = winner(run_or_file(name), trusted)
+    if found.edited:
+        _log.warning(
+            f"You have edited {', '.join(found.edited)}, but this uses the run's own copy. "
+            f"To take your edits, first run `heuristry resume {name} --edits adopt`."
+        )
+    return found

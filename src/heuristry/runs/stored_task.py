@@ -8,7 +8,7 @@ from pathlib import Path
 from heuristry.core.description import TaskDescription
 from heuristry.core.files import read_bytes
 from heuristry.errors import InputError
-from heuristry.events.log import Source
+from heuristry.events.log import Log, Source
 from heuristry.projections.state import State
 from heuristry.tasks.locate import locate
 from heuristry.tasks.spec import LARGEST_MODEL, TaskSpec, is_plain_path
@@ -50,9 +50,9 @@ def require_same_scoring(then: TaskDescription, now: TaskDescription) -> None:
         )
 
 
-def edited(task: TaskSpec) -> list[str]:
+def edited(source: Source, task: TaskSpec) -> list[str]:
     """The stored files of the user's own task that now read otherwise where they came from."""
-    if task.origin is None:
+    if task.origin is None or not isinstance(source, Log) or source.provenance().foreign:
         return []
     folder = Path(task.origin).parent if task.kind == "file" else Path(task.origin)
     paths = {name: folder / name for name in task.files if (folder / name).is_file()}

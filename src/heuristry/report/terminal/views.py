@@ -188,7 +188,8 @@ def evaluation(result: Document) -> None:
     shown = {name: cell for name, cell in columns.items() if {cell(row) for row in rows} - {"-", 1}}
     table(["", *shown], ([row["name"], *(cell(row) for cell in shown.values())] for row in rows))
     count, seconds = len(result["per_instance"]), result["seconds"]
-    say(f"\nThe mean over {count} instances is {number(result['objective'])}, in {seconds:.2f} s.")
+    what = f"The mean over {count} instances" if count != 1 else "The objective"
+    say(f"\n{what} is {number(result['objective'])}, in {seconds:.2f} s.")
     if result["measures"]:
         say(f"Measures: {results.measures(result['measures'])}")
     if result["feedback"]:
