@@ -15,9 +15,11 @@ import redis
 from machine import Cli, lacking, wait_for
 from scripted import ScriptedModel
 
+from heuristry import kernels
 from heuristry.core.messages import Trial
 from heuristry.core.options import flatten
 from heuristry.errors import TaskError
+from heuristry.evaluation import compiler
 from heuristry.evaluation.pool import WorkerPool
 from heuristry.events import server
 from heuristry.events.store import Store
@@ -39,6 +41,11 @@ def _obstacle_to_confinement():
     except TaskError as error:
         return str(error)
     return None
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("compiled") and (kernels.uncompiled() or not compiler.find()):
+        lacking("there is no C++ compiler, or the kernels were installed without one")
 
 
 @pytest.fixture(scope="session", autouse=True)

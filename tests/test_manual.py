@@ -50,9 +50,9 @@ def one_van_each(seed):
         ("own-problems", "baseline"),
         ("python", "finished 3\n"),
         ("tutorial", "[[1], [2], "),
-        ("audit", "Forked"),
+        pytest.param("audit", "Forked", marks=pytest.mark.compiled),
         ("reports", "Wrote run.html"),
-        ("research", "climb, NAME"),
+        pytest.param("research", "climb, NAME", marks=pytest.mark.compiled),
     ],
 )
 def test_a_page_works_as_written(page, last, model, tmp_path, monkeypatch):

@@ -107,6 +107,7 @@ def test_bad_usage_gets_a_sentence_and_status_2(cli, arguments, words):
     assert words in cli(*arguments, status=2).stderr
 
 
+@pytest.mark.compiled
 def test_doctor_and_tasks(cli):
     assert {check["name"]: check["status"] for check in cli.json("doctor")}["kernels"] == "ok"
     assert "task.ants" in cli("tasks", "cvrp-aco").stdout
@@ -131,6 +132,7 @@ def test_each_role_may_have_its_own_endpoint_and_show_gives_the_lineage(cli, mod
     assert "Against its parent" in shown
 
 
+@pytest.mark.compiled
 def test_tuning_alone_beats_the_baseline_with_no_model_and_passes_a_rerun(cli):
     output = cli("run", "tsp-aco", "--method", "tune", "--budget", 30, "--name", "t").stdout
     assert "No language model takes part" in output

@@ -95,6 +95,7 @@ def test_the_examples_run_in_the_sandbox_with_threads(experiment, name):
     assert (findings.error, found[-1]) == (None, 21)
 
 
+@pytest.mark.compiled
 def test_an_experiment_calls_the_cpp_that_it_has_built(experiment):
     source = '#include <vector>\nextern "C" int most(int n) { return std::vector<int>(n).size(); }'
     findings, found = experiment(f"job.submit({{'x%d' % job.compile({source!r}).most(7): 1}})")
@@ -105,12 +106,14 @@ def test_an_experiment_calls_the_cpp_that_it_has_built(experiment):
     ("source", "words"),
     [("int f() { return oops; }", "oops"), ("int g(); int f() { return g(); }", "undefined")],
 )
+@pytest.mark.compiled
 def test_the_compilers_errors_are_feedback(experiment, source, words):
     findings, _ = experiment(f"job.compile({source!r})")
     assert findings.error.startswith("CompileError: It does not compile")
     assert words in findings.observations
 
 
+@pytest.mark.compiled
 def test_the_compiler_of_an_experiment_reads_nothing_of_the_users(experiment, confined, tmp_path):
     (secret := tmp_path / "secret.h").write_text("hush hush")
     source = f'#include "{secret}"'

@@ -39,6 +39,7 @@ def project(tmp_path):
     return tmp_path / "p"
 
 
+@pytest.mark.compiled
 def test_several_files_are_edited_built_shown_exported_and_written_out(cli, model, project):
     subprocess.run(["make", "-s"], cwd=project, check=True)  # An old build must not be what runs.
     outside = "evaluator.py\n" + PY
@@ -102,6 +103,7 @@ def test_a_bad_list_is_refused(project, editable, words):
         heuristry.evaluate(project, "", settings={"task.editable": editable})
 
 
+@pytest.mark.compiled
 def test_one_editable_file_is_replaced_where_it_stands(project):
     settings = {"task.editable": "scale.py"}
     assert heuristry.evaluate(project, "FACTOR = 10", settings=settings)["objective"] == 20

@@ -73,6 +73,7 @@ def test_a_solver_that_fails_on_an_extreme_is_told_so_and_yields_to_one_that_doe
 @pytest.mark.parametrize(
     ("branch", "complaint"), [("oops", "does not compile"), ("target = -9;", "It is negative.")]
 )
+@pytest.mark.compiled
 def test_with_extremes_the_branches_for_other_processors_must_work_too(
     cli, tmp_path, branch, complaint
 ):

@@ -25,6 +25,7 @@ def alone(folder, *command):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
 
 
+@pytest.mark.compiled
 def test_a_search_with_edits_survives_a_kill_and_its_winner_is_used_and_packaged(
     cli, model, tmp_path
 ):
@@ -85,6 +86,7 @@ def test_every_method_designs_solvers(model, tmp_path, method):
     assert (run.audit(rerun=True)["findings"], run.status()["state"]) == ([], "finished")
 
 
+@pytest.mark.compiled
 def test_the_constants_of_a_compiled_solver_are_tuned_with_no_model(tmp_path):
     body = 'printf("[%f]\\n", target * (1 + MISS * TIMES * 1.0));'
     (start := tmp_path / "s.cpp").write_text(cpp(body, head="const int TIMES = 4;  // tune"))
@@ -160,6 +162,7 @@ def test_solve_takes_the_run_of_a_task_too(cli, tmp_path):
     assert "x" in cli("solve", "r", tmp_path / "absent.x", status=2).stderr
 
 
+@pytest.mark.compiled
 def test_a_file_gets_the_order_and_the_arrays_of_the_training_instances(cli, model, tmp_path):
     arrays = PROBLEM.replace('"_secret": "hush"', '"more": numpy.ones(2)').replace(
         "import h", "import numpy, h"
@@ -258,6 +261,7 @@ def test_a_package_writes_the_users_table_and_refuses_what_it_does_not_know(tmp_
         assert (done.returncode, done.stdout, "usage:" in done.stderr) == (2, "", True)
 
 
+@pytest.mark.compiled
 def test_evaluate_takes_the_language_from_the_suffix(cli, tmp_path):
     (file := tmp_path / "mine.cpp").write_text(cpp(head="/*\nimport nothing\n*/"))
     assert cli.json("evaluate", write_problem(tmp_path), file)["status"] == "ok"

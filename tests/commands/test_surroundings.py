@@ -29,7 +29,10 @@ def test_a_run_that_loses_its_reader_ends_and_resumes(cli, model, tmp_path, end,
     given = "run", "tsp-aco", *QUICK, *flags, "--budget", 10_000, "--name", "r"
     process = cli.start(*given, stdout=theirs, stderr=theirs)
     os.close(theirs)
-    assert os.read(ours, 10)
+    printed = b""
+    while b"Run r" not in printed:  # A warning may come before the run is stored.
+        printed += (piece := os.read(ours, 1000))
+        assert piece
     process.send_signal(signal.SIGHUP) if end == "hang-up" else os.close(ours)
     wait_for(lambda: process.poll() is not None, 30)
     assert process.returncode == 130

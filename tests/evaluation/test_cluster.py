@@ -59,6 +59,7 @@ def test_scores_on_a_cluster_equal_local_ones_even_if_a_worker_is_killed(cluster
     assert named(tmp_path, "sandbox.server"), "The surviving worker keeps a sandbox of its own."
 
 
+@pytest.mark.compiled
 def test_a_compiled_solver_is_raced_on_a_cluster(cluster, model, tmp_path):
     model.upcoming = [f"```cpp\n{cpp(miss=miss)}```" for miss in (0.5, 0.25, 0.75)]
     options = {"model": "m", "base_url": model.url, "settings": {"dask": cluster[0]}}

@@ -134,7 +134,12 @@ def test_cpp_twins_differ_only_in_comments_and_spacing():
             "def spread(n):\n    return [(i % 5 * .4 - .8, i // 5 * .4 - .6) for i in range(n)]",
             "closest pair",
         ),
-        ("cache_eviction", "double worth(const Entry& e, long now) { return e.used; }", "hit_rate"),
+        pytest.param(
+            "cache_eviction",
+            "double worth(const Entry& e, long now) { return e.used; }",
+            "hit_rate",
+            marks=pytest.mark.compiled,
+        ),
     ],
 )
 def test_the_examples_improve_on_their_initial_programs(model, name, better, words):

@@ -18,6 +18,7 @@ def run(evaluate, tmp_path):
 
 
 @pytest.mark.parametrize("code", [cpp(), python(), python().replace("yield", "return")])
+@pytest.mark.compiled
 def test_a_solver_is_scored_by_the_checker(run, code):
     assert run(code).per_instance == (15, 150)
 
@@ -31,10 +32,12 @@ def test_a_solver_is_scored_by_the_checker(run, code):
         "def solve(instance, seconds, seed):\n    yield [instance['target']]\n    while True: pass",
     ],
 )
+@pytest.mark.compiled
 def test_the_last_whole_solution_before_the_limit_counts(run, code):
     assert run(code).per_instance == (10, 100)
 
 
+@pytest.mark.compiled
 def test_the_trace_the_crash_and_the_end_of_standard_error_are_kept(run):
     body = f'puts("[0]"); while (clock() < 1e5); {GOOD} fputs("7 moves", stderr); abort();'
     result = run(cpp(body))
@@ -63,12 +66,14 @@ def test_the_trace_the_crash_and_the_end_of_standard_error_are_kept(run):
         ),
     ],
 )
+@pytest.mark.compiled
 def test_a_bad_solver_gets_a_reason(run, code, status, words):
     result = run(code)
     assert (result.status, words in result.error) == (status, True), result.error
 
 
 @pytest.mark.usefixtures("confined")
+@pytest.mark.compiled
 def test_a_solver_has_one_thread_no_child_and_no_file(run, tmp_path):
     (secret := tmp_path / "secret.h").write_text("hush hush")
     thread = "!pthread_create(&t, 0, [](void* p) { return p; }, 0)"
@@ -82,6 +87,7 @@ def test_a_solver_has_one_thread_no_child_and_no_file(run, tmp_path):
     assert (refusal in error, "hush" in error) == (True, False)
 
 
+@pytest.mark.compiled
 def test_a_compile_that_never_ends_is_stopped(run):
     doubling = "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(40))
     assert (

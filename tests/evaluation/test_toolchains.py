@@ -48,8 +48,9 @@ def folder_of(tmp_path, files):
 
 @pytest.mark.parametrize("tool", PROGRAMS)
 def test_a_toolchain_builds_and_runs_threads(evaluate, tmp_path, tool):
-    if not shutil.which(tool):
-        pytest.skip(f"It needs {tool}.")
+    for needed in [tool, "cc"] if tool == "cargo" else [tool]:  # Rust links with the C compiler.
+        if not shutil.which(needed):
+            pytest.skip(f"It needs {needed}.")
     command, files = PROGRAMS[tool]
     result = evaluate(folder_of(tmp_path, files | {"evaluator.py": EVALUATOR.format(command)}), "")
     assert (result.error, result.objective) == (None, 7)

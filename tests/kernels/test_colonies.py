@@ -102,6 +102,7 @@ def test_a_walk_serves_everyone_once_within_capacity(
 
 @settings(repeatable, max_examples=25)
 @given(nasty_instances() | st.integers(2, 24).map(euclidean), decays, seeds)
+@pytest.mark.compiled
 def test_compiled_kernels_agree_with_their_sources(
     instance: Instance, decay: float, seed: int
 ) -> None:

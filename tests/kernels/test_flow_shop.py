@@ -101,6 +101,7 @@ def test_any_finite_times_give_a_permutation(shop: Shop, threshold: float) -> No
 
 @repeatable
 @given(whole | fractional, offsets)
+@pytest.mark.compiled
 def test_the_compiled_kernel_agrees_with_its_source(shop: Shop, offset: float) -> None:
     times, sequence, positions = shop
     source = interpreted(flow_shop)

@@ -140,6 +140,7 @@ def test_a_bin_closes_within_capacity_and_when_nothing_fits(case: Case, colony: 
     ),
     colonies,
 )
+@pytest.mark.compiled
 def test_compiled_kernels_agree_with_their_sources(case: Case, colony: Any) -> None:
     ants, _, decay, seed = colony
     source = interpreted(case[0]), case[1]

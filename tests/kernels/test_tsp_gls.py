@@ -61,11 +61,13 @@ def test_a_tour_visits_every_node_once(instance: Instance, moves: int, iteration
 
 @settings(repeatable, max_examples=30)
 @given(nasty_instances() | st.integers(2, 40).map(euclidean))
+@pytest.mark.compiled
 def test_the_compiled_kernel_agrees_with_its_source(instance: Instance) -> None:
     expected = interpreted(tsp_gls).search(*instance, 4, 6)
     assert np.array_equal(tsp_gls.search(*instance, 4, 6), expected)
 
 
+@pytest.mark.compiled
 def test_they_agree_when_the_search_matters() -> None:
     instance = clustered(80)
     tour = tsp_gls.search(*instance, 10, 40)

@@ -8,6 +8,7 @@ import pytest
 from heuristry import kernels
 
 
+@pytest.mark.compiled
 def test_every_kernel_is_compiled() -> None:
     assert kernels.uncompiled() == []
 

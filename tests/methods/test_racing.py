@@ -13,6 +13,8 @@ from heuristry.events import codec
 from heuristry.events.types import ChallengeDecided, RematchScored
 from heuristry.report import documents
 
+pytestmark = pytest.mark.compiled
+
 SCALES = (10.0, 1e4) * 6
 
 

@@ -49,6 +49,7 @@ def test_it_solves_a_tiny_file_with_no_run_and_no_model(problem, tmp_path):
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)
+@pytest.mark.compiled
 def test_it_is_sound_on_the_extremes_and_without_vector_instructions(cli, problem):
     options = "--split", "val", "--set", "task.stress=true", "--set", "task.count=1"
     result = cli.json("evaluate", problem, SOLVERS / f"{problem}.cpp", *options)
@@ -77,6 +78,7 @@ def test_with_no_compiler_the_baseline_is_used_and_the_user_is_told(cli, tmp_pat
     assert "only nearest neighbour" in cli("solve", "cvrp", file).stderr
 
 
+@pytest.mark.compiled
 def test_a_solver_is_compiled_once_for_all_files_and_all_days(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     (problem := tmp_path / "near.py").write_text(PROBLEM)

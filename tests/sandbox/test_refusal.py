@@ -49,7 +49,11 @@ def test_the_log_and_the_doctor_say_which_is_in_force(bubblewrap, model, cli):
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize(
     "tests",
-    ["sandbox/test_sandbox.py", "evaluation/test_solver.py", "evaluation/test_openevolve.py"],
+    [
+        "sandbox/test_sandbox.py",
+        pytest.param("evaluation/test_solver.py", marks=pytest.mark.compiled),
+        pytest.param("evaluation/test_openevolve.py", marks=pytest.mark.compiled),
+    ],
 )
 def test_bubblewrap_passes_the_same_tests(bubblewrap, tests, tmp_path):
     options = "-q", "--tb=short", "-p", "no:cacheprovider", f"--basetemp={tmp_path / 'inner'}"

@@ -53,6 +53,7 @@ def test_deterministic_tasks_match_exactly(evaluate, task, code, settings, mean)
         ("bpp-aco", {"split": "val", "size": 120, "count": 8}, 50.125, 0.0589),
     ],
 )
+@pytest.mark.compiled
 def test_the_ants_match_within_noise(evaluate, task, settings, mean, noise):
     ours = [evaluate(task, baseline(task), seed=seed, **settings).objective for seed in range(4)]
     own_noise = statistics.stdev(ours) / math.sqrt(len(ours))
@@ -67,6 +68,7 @@ def test_the_ants_match_within_noise(evaluate, task, settings, mean, noise):
         ({"split": "test", "size": 50, "iterations": 175}, 5.685538466039143),
     ],
 )
+@pytest.mark.compiled
 def test_local_search_is_at_most_a_thousandth_worse_than_published(evaluate, settings, mean):
     assert (
         mean * 0.99 < evaluate("tsp-gls", baseline("tsp-gls"), **settings).objective <= mean * 1.001
@@ -74,6 +76,7 @@ def test_local_search_is_at_most_a_thousandth_worse_than_published(evaluate, set
 
 
 @pytest.mark.parametrize(("name", "mean"), [(None, 1242.2), (DOUBLING, 1238.3)])
+@pytest.mark.compiled
 def test_the_flow_shop_matches_on_taillards_instances(evaluate, name, mean):
     if "HEURISTRY_TEST_DATA" not in os.environ:
         pytest.skip("HEURISTRY_TEST_DATA names no folder of public instances")

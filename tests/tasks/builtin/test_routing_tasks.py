@@ -50,6 +50,7 @@ def test_nearest_neighbour_matches_exactly(evaluate, split, size, mean):
         ),
     ],
 )
+@pytest.mark.compiled
 def test_the_ants_match_within_noise(evaluate, task, settings, mean, noise):
     ours = [evaluate(task, baseline(task), seed=seed, **settings).objective for seed in range(6)]
     own_noise = statistics.stdev(ours) / math.sqrt(len(ours))

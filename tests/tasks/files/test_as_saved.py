@@ -45,6 +45,7 @@ def test_each_case_has_its_right_result(evaluate, case):
         assert objective(case["file"]) == pytest.approx(expected)
 
 
+@pytest.mark.compiled
 def test_a_setting_decides_and_the_reading_is_said_once(cli, tmp_path):
     (config := tmp_path / "run.toml").write_text(
         'budget = 9\nmodel = "m"\n[task]\ncapacity = 1000\ncolumns = ["demand=weight"]\n'
