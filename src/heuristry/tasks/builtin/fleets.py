@@ -71,7 +71,7 @@ class Fleet(BuiltinProblem, Depots):
 
     def table(self, instance: Any, solution: Any) -> list[list[Any]]:
         """A row for each stop. It ends with the columns of the user's that had no other use."""
-        routes = [np.array(route) for route in solution if route]
+        routes = [integers(route, "route") for route in solution if route]
         sizes, nodes = [len(route) for route in routes], np.concatenate(routes)
         walks = (through_depot([route]) for route in routes)
         lengths = [self.between(instance, walk[:-1], walk[1:]).sum() for walk in walks]
