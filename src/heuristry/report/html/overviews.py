@@ -28,12 +28,15 @@ class Dashboard:
         self._turn = threading.Lock()
         self._rows: dict[str, _Row] = {}
         self._name, self._version = secrets.token_hex(4), 0  # Another service counts for itself.
+        self._sources: object = None  # What the rows were made from, unless a run was running.
+        self._page = "", ""  # A version, and its page.
 
     def page(self) -> str:
-        data = markup.packed(self.data(""))
-        return markup.page(
-            "dashboard.html", ["charts", "live", "dashboard"], title="Runs", data=data
-        )
+        if self.data(self._page[0]) and (data := self.data("")):
+            scripts, packed = ["charts", "live", "dashboard"], markup.packed(data)
+            page = markup.page("dashboard.html", scripts, title="Runs", data=packed)
+            self._page = data["version"], page
+        return self._page[1]
 
     def data(self, seen: str) -> Document | None:
         """What a page that has `seen` this version lacks, if anything."""
@@ -49,7 +52,10 @@ class Dashboard:
 
     def _refresh(self) -> None:
         rows, waiting, version = {}, delays.Queue(self._store), self._version + 1
-        for status in self._listing.statuses():
+        statuses = self._listing.statuses()
+        if self._sources == (statuses, waiting.places):
+            return
+        for status in statuses:
             if (state := waiting.state(status["name"], status["state"])) != status["state"]:
                 status = status | {"state": state}
             stop = status["reason"], status.get("updated", 0)
@@ -57,6 +63,8 @@ class Dashboard:
             if not (row := self._rows.get(name)) or (row.status, row.delays) != (status, found):
                 row = _Row(status, found, markup.entry("runs", run=status, delays=found), version)
             rows[name] = row
+        is_still = all(status["state"] != "running" for status in statuses)
+        self._sources = (statuses, waiting.places) if is_still else None
         if rows != self._rows:
             self._rows, self._version = rows, version
 
