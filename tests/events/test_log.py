@@ -132,3 +132,18 @@ def test_like_blobs_are_stored_small_and_read_back_across_writers(store):
     store.call("HDEL", log.key("blobs"), names[0])
     with pytest.raises(HeuristryError, match="missing"):
         log.blob(names[1])
+
+
+@pytest.mark.parametrize("room", [1, 1 << 20])
+def test_reading_ahead_finds_every_blob_and_still_notices_damage(writer, monkeypatch, room):
+    monkeypatch.setattr("heuristry.events.log._AHEAD_BYTES", room)
+    blobs, later = Blobs(), Blobs()
+    for number in range(600):
+        blobs.add(random.Random(number).randbytes(100))
+    first = writer.commit([EDGE], blobs | {"0" * 64: b"not what the name says"})
+    (log := Log(writer.log.store, "run")).read_ahead()
+    later.add(b"written since")
+    writer.commit([EDGE], later, 0.0, first.number, first.hash)
+    assert {name: log.blob(name) for name in blobs | later} == blobs | later
+    with pytest.raises(HeuristryError, match="damaged"):
+        log.blob("0" * 64)

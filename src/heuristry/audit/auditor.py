@@ -21,7 +21,10 @@ async def audit(
 
     A stored method is run only if the run began in this store. Else `method` may stand for it.
     """
-    is_ours = isinstance(source, Log) and not source.provenance().foreign
+    is_ours = False
+    if isinstance(source, Log):
+        is_ours = not source.provenance().foreign
+        source.read_ahead()
     whole, commits = integrity.examine(source, head)
     unchecked = Check(unchecked=[""])
     checks = {

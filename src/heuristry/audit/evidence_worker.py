@@ -16,7 +16,7 @@ from heuristry.runs import records, stored_task
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # As the command line does.
+    gc.set_threshold(1_000_000)  # It lives for one audit, whose syntax trees hold no cycles.
     serve(lambda run, _: _gather(run))
 
 

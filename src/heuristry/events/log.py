@@ -15,6 +15,7 @@ from heuristry.events.types import Commit
 RUNS = "heuristry:runs"
 CHANGES = "heuristry:changes"  # It counts the commits, imports and removals of all runs.
 _PAGE = 1000
+_AHEAD_BYTES = 64 << 20
 _HEADS = """
 local heads = {}
 for _, name in ipairs(redis.call('ZRANGE', KEYS[1], 0, -1)) do
@@ -64,6 +65,7 @@ class Log:
             )
         self.store = store
         self.name = name
+        self._ahead: dict[bytes, bytes] = {}
 
     def key(self, part: str) -> str:
         return f"heuristry:run:{self.name}:{part}"
@@ -97,8 +99,16 @@ class Log:
         """The verified commits that follow commit `after`, whose hash is `head`."""
         return decode(self.entries(after), after, head)
 
+    def read_ahead(self) -> None:
+        """Fetch blobs by the page, for a short-lived reader that wants them all."""
+        cursor, size = None, 0
+        while cursor != 0 and size < _AHEAD_BYTES:
+            cursor, page = self.store.call("HSCAN", self.key("blobs"), cursor or 0, "COUNT", 50)
+            self._ahead |= page
+            size += sum(map(len, page.values()))
+
     def blob(self, name: str) -> bytes:
-        stored = self.store.call("HGET", self.key("blobs"), name)
+        stored = self._ahead.get(name.encode()) or self.store.call("HGET", self.key("blobs"), name)
         try:
             content = unpacked(stored or b"", self.blob)
         except (zlib.error, RecursionError):

@@ -36,15 +36,16 @@ class View:
 
     def file(self, evidence: Evidence) -> str:
         run = self._read()
+        self._log.read_ahead()
         chunks: dict[int, dict[int, str]] = defaultdict(dict)
         for found in run.state.graph.candidates.values():
             chunks[found.id // _CHUNK][found.id] = self._details(run, found)
         details = {index: markup.packed(markup.by_lines(it)) for index, it in chunks.items()}
-        data = self._data(run, 0, "") | {"summary": _summary(run, evidence())}
-        return self._page(data, details, live=False)
+        # The template asks for the summary, so that all else is ready when the evidence comes.
+        return self._page(self._data(run, 0, ""), details, lambda: _summary(run, evidence()))
 
     def live(self) -> str:
-        return self._page(self.data(""), {}, live=True)
+        return self._page(self.data(""), {})
 
     def data(self, seen: str) -> Document | None:
         """What a page that has `seen` this version lacks, if anything."""
@@ -129,9 +130,15 @@ class View:
             calls=records.exchanges_in(self._log, self._rows.calls.get(found.key, [])),
         )
 
-    def _page(self, data: Document | None, details: dict[int, str], live: bool) -> str:
-        parts = {"data": markup.packed(data), "details": details, "live": live}
-        return markup.page("run.html", _SCRIPTS, title=self._log.name, **parts)
+    def _page(
+        self,
+        data: Document | None,
+        details: dict[int, str],
+        summary: Callable[[], str] | None = None,
+    ) -> str:
+        """A live page has its summary in its data."""
+        parts = {"data": markup.packed(data), "details": details, "summary": summary}
+        return markup.page("run.html", _SCRIPTS, title=self._log.name, live=not summary, **parts)
 
 
 def _summary(run: Snapshot, evidence: Document, state: str = "") -> str:

@@ -73,7 +73,7 @@ function merge(data) {
   against.querySelector("[value=cost_usd]").disabled = !standing(slider.max).cost_usd;
   byId("measure").hidden = !measures.size;
   byId("instances").replaceChildren(...["", "outcome", "change", ...run.instances].map((it) => element("th", it)));
-  fill(byId("summary"), run.summary);
+  if (IS_LIVE) fill(byId("summary"), run.summary);
   fill(byId("notices"), run.notices);
   return render();
 }
