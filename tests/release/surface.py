@@ -269,7 +269,8 @@ def _by_type(events):
     for event in events:
         inner = "settings", "brief", "changes", "content"  # These hold what their run stored.
         event = event | dict.fromkeys(event.keys() & inner)
-        keys = paths(event, ("files", "artifacts", "instances", "editable", "measures", "form"))
+        open_ended = "files", "artifacts", "instances", "editable", "measures", "form", "kinds"
+        keys = paths(event, open_ended)
         found[event["type"]] = found.get(event["type"], set()) | keys
     return found
 
