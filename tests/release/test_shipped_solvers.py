@@ -40,6 +40,14 @@ def test_the_shipped_source_is_the_best_of_a_run_that_passes_its_audit(problem):
     assert [report[key] for key in ("integrity", "invariants", "conformance")] == ["ok"] * 3
 
 
+@pytest.mark.parametrize(("problem", "has_gap"), [("cvrp", False), ("job-shop", True)])
+def test_status_gives_no_gap_where_the_reference_is_the_baseline(cli, problem, has_gap):
+    run = heuristry.import_run(RUNS / f"{problem}.zip")
+    shown = cli("status", run.name).stdout
+    assert "better than the baseline" in shown
+    assert ("reference values" in shown) == has_gap
+
+
 @pytest.mark.parametrize("problem", PROBLEMS)
 def test_it_solves_a_tiny_file_with_no_run_and_no_model(problem, tmp_path):
     text, name, optimum = SMALL[problem]

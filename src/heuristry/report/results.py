@@ -69,10 +69,11 @@ def sentences(task: TaskDescription, status: Document) -> Iterator[str]:
     if unseen:
         baseline = unseen["baseline"] or {}
         where, ours, theirs = "unseen", unseen["best"]["objective"], baseline.get("objective")
-        if unseen["best"]["gap_percent"] is not None:
+        # If the baseline is the reference, the next sentence says it all.
+        if unseen["best"]["gap_percent"] is not None and baseline.get("gap_percent") != 0:
             other = f", and the baseline's {percent(baseline['gap_percent'])}" if baseline else ""
             own = percent(unseen["best"]["gap_percent"])
-            yield f"Its gap on the unseen instances is {own}{other}."
+            yield f"The best's gap to the unseen instances' reference values is {own}{other}."
     if ours is None:
         yield f"On unseen instances the best candidate failed: {line(unseen['best']['error'], 300)}"
     elif theirs is not None:
