@@ -41,7 +41,7 @@ async def solve(
         task, code = TaskSpec("builtin", source, {}, stored_task.is_confined()), _shipped(source)
         is_compiled = bool(compiler.find())
     else:
-        task, code, record, _ = sources.winner_for_use(source, trusted)
+        task, code, record = sources.winner_for_use(source, trusted)
         about = record.state.task
         is_compiled = about.is_solver and about.language_of(code) == "cpp"
         more = {FORM: deliverables.expectations(about)} if about.form else {}

@@ -19,7 +19,6 @@ class Winner(NamedTuple):
     task: TaskSpec
     code: str
     record: Record
-    edited: list[str]  # The files of a user's task that have changed since the run stored them.
 
 
 @contextlib.contextmanager
@@ -40,20 +39,24 @@ def run_or_file(name: str) -> str | Path:
 
 def winner(run: str | Path, trusted: bool) -> Winner:
     with source(run) as (log, is_trusted):
-        record = Record.of(decode(log.entries()))
-        if (best := record.state.best_candidate) is None:
-            raise HeuristryError(f"Run {run} has no valid result. See `heuristry status {run}`.")
-        task = stored_task.load(log, record.state, stored_task.is_confined(), trusted or is_trusted)
-        edited = stored_task.edited(log, task) if task.kind == "file" else []
-        return Winner(task, best.code, record, edited)
+        return _winner(run, log, trusted or is_trusted)
 
 
 def winner_for_use(name: str, trusted: bool) -> Winner:
     """Its task is the run's own copy. Whoever has edited the original is told so."""
-    found = winner(run_or_file(name), trusted)
-    if found.edited:
-        _log.warning(
-            f"You have edited {', '.join(found.edited)}, but this uses the run's own copy. "
-            f"To take your edits, first run `heuristry resume {name} --edits adopt`."
-        )
-    return found
+    with source(run := run_or_file(name)) as (log, is_trusted):
+        found = _winner(run, log, trusted or is_trusted)
+        if found.task.kind == "file" and (edited := stored_task.edited(log, found.task)):
+            _log.warning(
+                f"You have edited {', '.join(edited)}, but this uses the run's own copy. "
+                f"To take your edits, first run `heuristry resume {name} --edits adopt`."
+            )
+        return found
+
+
+def _winner(run: str | Path, log: Source, trusted: bool) -> Winner:
+    record = Record.of(decode(log.entries()))
+    if (best := record.state.best_candidate) is None:
+        raise HeuristryError(f"Run {run} has no valid result. See `heuristry status {run}`.")
+    task = stored_task.load(log, record.state, stored_task.is_confined(), trusted)
+    return Winner(task, best.code, record)

@@ -8,7 +8,7 @@ from heuristry.audit.check import Check
 from heuristry.core.settings import OwnMethod
 from heuristry.errors import DamagedLogError, InputError
 from heuristry.evaluation.pool import WorkerPool
-from heuristry.events.log import Log, Source
+from heuristry.events.log import Log, Source, began_here
 from heuristry.events.types import Commit
 from heuristry.projections.record import Record
 from heuristry.runs import stored_task
@@ -21,9 +21,8 @@ async def audit(
 
     A stored method is run only if the run began in this store. Else `method` may stand for it.
     """
-    is_ours = False
+    is_ours = began_here(source)
     if isinstance(source, Log):
-        is_ours = not source.provenance().foreign
         source.read_ahead()
     whole, commits = integrity.examine(source, head)
     unchecked = Check(unchecked=[""])

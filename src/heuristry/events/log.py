@@ -116,3 +116,8 @@ class Log:
         if content is None or digest(content) != name:
             raise HeuristryError(f"Blob {name} is {'damaged' if stored else 'missing'}.")
         return content
+
+
+def began_here(source: Source) -> bool:
+    """Whether it is a stored run, no part of which came from a file."""
+    return isinstance(source, Log) and not source.provenance().foreign

@@ -8,7 +8,7 @@ from pathlib import Path
 from heuristry.core.description import TaskDescription
 from heuristry.core.files import read_bytes
 from heuristry.errors import InputError
-from heuristry.events.log import Log, Source
+from heuristry.events.log import Source, began_here
 from heuristry.projections.state import State
 from heuristry.tasks.locate import locate
 from heuristry.tasks.spec import LARGEST_MODEL, TaskSpec, is_plain_path
@@ -52,7 +52,7 @@ def require_same_scoring(then: TaskDescription, now: TaskDescription) -> None:
 
 def edited(source: Source, task: TaskSpec) -> list[str]:
     """The stored files of the user's own task that now read otherwise where they came from."""
-    if task.origin is None or not isinstance(source, Log) or source.provenance().foreign:
+    if task.origin is None or not began_here(source):
         return []
     folder = Path(task.origin).parent if task.kind == "file" else Path(task.origin)
     paths = {name: folder / name for name in task.files if (folder / name).is_file()}

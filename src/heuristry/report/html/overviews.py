@@ -29,26 +29,33 @@ class Dashboard:
         self._rows: dict[str, _Row] = {}
         self._name, self._version = secrets.token_hex(4), 0  # Another service counts for itself.
         self._sources: object = None  # What the rows were made from, unless a run was running.
-        self._page = "", ""  # A version, and its page.
+        self._page = -1, ""  # A version, and its page.
 
     def page(self) -> str:
-        if self.data(self._page[0]) and (data := self.data("")):
-            scripts, packed = ["charts", "live", "dashboard"], markup.packed(data)
-            page = markup.page("dashboard.html", scripts, title="Runs", data=packed)
-            self._page = data["version"], page
-        return self._page[1]
+        with self._turn:
+            self._refresh()
+            if self._page[0] != self._version:
+                scripts, packed = ["charts", "live", "dashboard"], markup.packed(self._after(0))
+                page = markup.page("dashboard.html", scripts, title="Runs", data=packed)
+                self._page = self._version, page
+            return self._page[1]
 
     def data(self, seen: str) -> Document | None:
         """What a page that has `seen` this version lacks, if anything."""
         with self._turn:
             self._refresh()
-            if seen == (version := f"{self._name}-{self._version}"):
+            if seen == self._label():
                 return None
             name, _, number = seen.partition("-")
             is_ours = name == self._name and number.isdecimal() and len(number) < 10
-            after = int(number) if is_ours else 0
-            rows = {name: row.markup for name, row in self._rows.items() if row.version > after}
-            return {"version": version, "names": list(self._rows), "rows": rows}
+            return self._after(int(number) if is_ours else 0)
+
+    def _label(self) -> str:
+        return f"{self._name}-{self._version}"
+
+    def _after(self, version: int) -> Document:
+        rows = {name: row.markup for name, row in self._rows.items() if row.version > version}
+        return {"version": self._label(), "names": list(self._rows), "rows": rows}
 
     def _refresh(self) -> None:
         rows, waiting, version = {}, delays.Queue(self._store), self._version + 1

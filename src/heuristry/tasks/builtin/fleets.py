@@ -32,9 +32,7 @@ class Fleet(BuiltinProblem, Depots):
         """Whatever else the routes must keep to."""
 
     def score(self, instance: Any, solution: Any) -> float:
-        if not isinstance(solution, list):
-            raise InvalidAnswerError("The solution is not a list of routes.")
-        routes = [found for route in solution if (found := integers(route, "route")).size]
+        routes = _routes(solution)
         demands, served = instance["demands"], np.concatenate([[0], *routes])
         if (strays := served[1:][(served[1:] < 1) | (served[1:] >= len(demands))]).size:
             raise InvalidAnswerError(
@@ -71,7 +69,7 @@ class Fleet(BuiltinProblem, Depots):
 
     def table(self, instance: Any, solution: Any) -> list[list[Any]]:
         """A row for each stop. It ends with the columns of the user's that had no other use."""
-        routes = [integers(route, "route") for route in solution if route]
+        routes = _routes(solution)
         sizes, nodes = [len(route) for route in routes], np.concatenate(routes)
         walks = (through_depot([route]) for route in routes)
         lengths = [self.between(instance, walk[:-1], walk[1:]).sum() for walk in walks]
@@ -93,6 +91,12 @@ class Fleet(BuiltinProblem, Depots):
     def timetable(self, instance: Any, routes: list[Ints]) -> list[list[Any]]:
         """The table's columns of times, if it has any."""
         return []
+
+
+def _routes(solution: Any) -> list[Ints]:
+    if not isinstance(solution, list):
+        raise InvalidAnswerError("The solution is not a list of routes.")
+    return [found for route in solution if (found := integers(route, "route")).size]
 
 
 def _shown(amount: float) -> float:
